@@ -1,0 +1,9 @@
+workspace(name = "igc")
+
+load("//third_party:deps.bzl", "igc_dependencies", "igc_offline_rule_sets", "igc_register_toolchains")
+
+igc_offline_rule_sets()
+
+igc_dependencies()
+
+igc_register_toolchains()
