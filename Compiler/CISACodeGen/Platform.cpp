@@ -1,0 +1,59 @@
+// Platform.cpp - The table of Intel's GPUs.
+
+#include "Compiler/CISACodeGen/Platform.hpp"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace IGC;
+
+// The budget is that of 128 registers at 16 lanes: they hold 32 bytes each up
+// to Xe-HPG, and 64 from Xe-HPC on.
+// clang-format off
+//                                     fdiv   fp16   fp64   i64    byte   bf16  budget
+constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64};
+constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64};
+constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64};
+constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64};
+constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128};
+constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128};
+constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128};
+
+constexpr KnownPlatform Platforms[] = {
+    {"skl",      IGFX_SKYLAKE,      IGFX_GEN9_CORE,    Gen9},
+    {"tgllp",    IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE,   XeLP},
+    {"adls",     IGFX_ALDERLAKE_S,  IGFX_GEN12LP_CORE, XeLP},
+    {"adlp",     IGFX_ALDERLAKE_P,  IGFX_GEN12LP_CORE, XeLP},
+    {"adln",     IGFX_ALDERLAKE_N,  IGFX_GEN12LP_CORE, XeLP},
+    {"dg1",      IGFX_DG1,          IGFX_GEN12LP_CORE, XeLP},
+    {"xehpsdv",  IGFX_XE_HP_SDV,    IGFX_XE_HP_CORE,   XeHP},
+    {"dg2",      IGFX_DG2,          IGFX_XE_HPG_CORE,  XeLP},
+    {"pvc",      IGFX_PVC,          IGFX_XE_HPC_CORE,  HPC},
+    {"mtl",      IGFX_METEORLAKE,   IGFX_XE_HPG_CORE,  LPG},
+    {"arl",      IGFX_ARROWLAKE,    IGFX_XE_HPG_CORE,  LPG},
+    {"bmg",      IGFX_BMG,          IGFX_XE2_HPG_CORE, Xe2},
+    {"lnl",      IGFX_LUNARLAKE,    IGFX_XE2_HPG_CORE, Xe2},
+    {"Ptl",      IGFX_PTL,          IGFX_XE3_CORE,     Xe2},
+    {"Nvl_Xe3g", IGFX_NVL_XE3G,     IGFX_XE3_CORE,     Xe2},
+    {"Nvl",      IGFX_NVL,          IGFX_XE3P_CORE,    Xe3P},
+    {"Cri",      IGFX_CRI,          IGFX_XE3P_CORE,    Xe3P},
+};
+// clang-format on
+
+ArrayRef<KnownPlatform> IGC::getKnownPlatforms() { return Platforms; }
+
+CPlatform::CPlatform(const PLATFORM &Info) : Info(Info) {
+  const KnownPlatform *Row = find_if(Platforms, [&](const KnownPlatform &P) {
+    return P.Product == Info.eProductFamily;
+  });
+  if (Row == std::end(Platforms))
+    Row = find_if(Platforms, [&](const KnownPlatform &P) {
+      return P.Core == Info.eRenderCoreFamily;
+    });
+  if (Row == std::end(Platforms))
+    return;
+  Capabilities = Row->Capabilities;
+  // The one capability that depends on the stepping.
+  if (Row->Product == IGFX_PVC && Info.usRevId >= REVISION_B)
+    Capabilities.HasFullI64 = false;
+}

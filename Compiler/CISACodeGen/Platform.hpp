@@ -1,0 +1,67 @@
+// Platform.hpp - What a GPU can do.
+
+#pragma once
+
+#include "common/igfxfmid.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace IGC {
+
+/// Describes a GPU. The defaults claim nothing, and are safe on any.
+struct PlatformCapabilities {
+  /// It divides floats; without this it has only a reciprocal.
+  bool HasFDiv = false;
+  /// Its sampler takes half-precision coordinates.
+  bool HasSamplerFP16Input = false;
+  bool HasFP64 = false;
+  /// It has every 64-bit integer operation, the high product among them.
+  bool HasFullI64 = false;
+  /// Its arithmetic works on bytes.
+  bool HasByteALU = false;
+  /// Its arithmetic works on bfloat alone, with no float operand.
+  bool HasPureBF16 = false;
+  /// The dwords that one lane keeps in registers before it spills.
+  unsigned RegisterBudget = 64;
+};
+
+class CPlatform {
+public:
+  /// An Intel GPU. An unknown product answers as the first known one with its
+  /// core does, and an unknown core has the default capabilities.
+  CPlatform(const PLATFORM &Info);
+
+  /// Any other GPU.
+  explicit CPlatform(const PlatformCapabilities &Capabilities)
+      : Capabilities(Capabilities) {}
+
+  bool hasFDIV() const { return Capabilities.HasFDiv; }
+  bool supportSamplerFp16Input() const {
+    return Capabilities.HasSamplerFP16Input;
+  }
+  bool hasNoFP64Inst() const { return !Capabilities.HasFP64; }
+  bool hasNoFullI64Support() const { return !Capabilities.HasFullI64; }
+  bool supportByteALUOperation() const { return Capabilities.HasByteALU; }
+  bool supportsPureBF() const { return Capabilities.HasPureBF16; }
+
+  const PlatformCapabilities &getCapabilities() const { return Capabilities; }
+  const PLATFORM &getPlatformInfo() const { return Info; }
+
+private:
+  friend class CodeGenContext; // Its regkeys take capabilities away.
+
+  PLATFORM Info = {};
+  PlatformCapabilities Capabilities;
+};
+
+struct KnownPlatform {
+  /// What follows `-platform` on a command line.
+  const char *Name;
+  PRODUCT_FAMILY Product;
+  GFXCORE_FAMILY Core;
+  PlatformCapabilities Capabilities;
+};
+
+llvm::ArrayRef<KnownPlatform> getKnownPlatforms();
+
+} // namespace IGC

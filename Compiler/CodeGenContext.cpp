@@ -1,0 +1,81 @@
+// CodeGenContext.cpp - The state of one shader's compilation.
+
+#include "Compiler/CodeGenPublic.h"
+
+#include "Compiler/Diagnostics.h"
+
+#include <cstring>
+
+using namespace llvm;
+using namespace IGC;
+
+CodeGenContext::CodeGenContext(ShaderType Type, const CBTILayout &,
+                               const CPlatform &Platform,
+                               const CDriverInfo &DriverInfo, const bool,
+                               LLVMContextWrapper *SharedContext)
+    : type(Type), platform(Platform), m_DriverInfo(DriverInfo),
+      OwnContext(SharedContext), Hardware(Platform.getCapabilities()),
+      RegisterBudget(Hardware.RegisterBudget) {}
+
+CodeGenContext::~CodeGenContext() = default;
+
+void CodeGenContext::setModule(Module *M) {
+  if (M != OwnedModule.get())
+    OwnedModule.reset(M);
+  attach(M);
+}
+
+void CodeGenContext::borrowModule(Module &M) { attach(&M); }
+
+void CodeGenContext::attach(Module *M) {
+  // Options that the driver set before there was a module still hold.
+  if (CurrentModule && CurrentModule != M)
+    MetaData = {};
+  CurrentModule = M;
+  FunctionList.setModule(M);
+  if (M)
+    deserialize(MetaData, M);
+}
+
+LLVMContext *CodeGenContext::getLLVMContext() const {
+  if (CurrentModule)
+    return &CurrentModule->getContext();
+  // On demand, because it costs more than legalizing a small kernel.
+  if (!OwnContext)
+    OwnContext = makeIntrusiveRefCnt<LLVMContextWrapper>();
+  return OwnContext.get();
+}
+
+void CodeGenContext::setRegkeys(const Regkeys &NewKeys) {
+  Keys = NewKeys;
+  platform.Capabilities.HasFDiv = Hardware.HasFDiv && !Keys.DisableFDIV;
+}
+
+void CodeGenContext::EmitError(const Twine &Message, const Value *Where) {
+  emitErrors(LocatedError{Message.str(), Where});
+}
+
+void CodeGenContext::emitErrors(ArrayRef<LocatedError> List) {
+  ErrorLocator Locator;
+  std::string Text;
+  for (const auto &[Message, Where] : List) {
+    std::string Line = Locator.locate(Message, Where);
+    Errors += Line + '\n';
+    Text += (Text.empty() ? "" : "\n") + Line;
+  }
+  // As one diagnostic, since a host may stop at the first that it gets.
+  if (!List.empty())
+    reportError(List[0].Where ? List[0].Where->getContext() : *getLLVMContext(),
+                Text, ErrorPolicy);
+}
+
+void CodeGenContext::setDerivedConstantsProgram(ArrayRef<uint8_t> Program) {
+  // A new buffer, because Program may lie in the old one.
+  std::vector<ProgramChunk> Copy(
+      divideCeil(Program.size(), sizeof(ProgramChunk)));
+  if (!Program.empty())
+    std::memcpy(Copy.data(), Program.data(), Program.size());
+  ProgramStorage = std::move(Copy);
+  m_ConstantBufferReplaceShaderPatterns = ProgramStorage.data();
+  m_ConstantBufferReplaceShaderPatternsSize = Program.size();
+}

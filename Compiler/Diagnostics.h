@@ -1,0 +1,26 @@
+// Diagnostics.h - Words an error, and hands it to LLVM.
+
+#pragma once
+
+#include "Compiler/CodeGenPublic.h"
+
+#include "llvm/IR/ModuleSlotTracker.h"
+
+namespace IGC {
+
+class ErrorLocator {
+public:
+  /// Adds to \p Message the source line, function and text of \p Where.
+  std::string locate(llvm::StringRef Message, const llvm::Value *Where);
+
+private:
+  std::string quote(const llvm::Instruction &I);
+
+  /// Printing an instruction numbers all that surround it; this does so once.
+  std::optional<llvm::ModuleSlotTracker> Slots;
+};
+
+void reportError(llvm::LLVMContext &Context, const std::string &Text,
+                 UnhandledErrors Policy);
+
+} // namespace IGC

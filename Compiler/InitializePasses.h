@@ -1,0 +1,16 @@
+// InitializePasses.h - Registers IGC's passes one by one.
+//
+// Constructing a pass registers it too. These are for creating one by name.
+
+#pragma once
+
+namespace llvm {
+class PassRegistry;
+} // namespace llvm
+
+void initializeCodeGenContextWrapperPass(llvm::PassRegistry &);
+void initializeMetaDataUtilsWrapperPass(llvm::PassRegistry &);
+void initializeLegalizationPass(llvm::PassRegistry &);
+void initializeGenOptLegalizerPass(llvm::PassRegistry &);
+void initializeGenFDIVEmulationPass(llvm::PassRegistry &);
+void initializeVerifyLegalPass(llvm::PassRegistry &);

@@ -1,0 +1,41 @@
+// PassEnvironment.h - What the host tells a pass about its module.
+
+#pragma once
+
+#include "Compiler/CodeGenPublic.h"
+
+namespace llvm {
+class AnalysisUsage;
+class Pass;
+} // namespace llvm
+
+namespace IGC {
+
+class MetaDataUtilsWrapper;
+
+/// A legacy host can give metadata through the context, the metadata wrapper or
+/// both. This answers from whichever has the fact.
+class PassEnvironment {
+public:
+  explicit PassEnvironment(CodeGenContext &Context) : Context(Context) {}
+  /// \p P must have called require().
+  PassEnvironment(llvm::Pass &P, llvm::Module &M);
+
+  static void require(llvm::AnalysisUsage &Usage);
+
+  CodeGenContext &getContext() const { return Context; }
+
+  /// Whether the back end compiles \p F: with no list, it compiles them all.
+  bool isListed(llvm::Function &F) const;
+
+  bool hasOption(bool CompOptions::*Option) const;
+
+  /// Returns the parameter of \p F that holds an implicit argument, or null.
+  llvm::Argument *findImplicitArgument(llvm::Function &F, int Id) const;
+
+private:
+  CodeGenContext &Context;
+  MetaDataUtilsWrapper *Wrapper = nullptr;
+};
+
+} // namespace IGC

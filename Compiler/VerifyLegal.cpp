@@ -1,0 +1,58 @@
+// VerifyLegal.cpp - The pass that reports each illegal instruction as an error.
+
+#include "Compiler/VerifyLegal.h"
+
+#include "Compiler/IGCPassSupport.h"
+#include "Compiler/InitializePasses.h"
+#include "Compiler/Legality/Legality.h"
+#include "Compiler/PassEnvironment.h"
+
+using namespace llvm;
+using namespace IGC;
+
+static void verifyLegal(Function &F, const PassEnvironment &Environment) {
+  if (!Environment.isListed(F))
+    return;
+  CodeGenContext &Context = Environment.getContext();
+  SmallVector<CodeGenContext::LocatedError> Errors;
+  for (auto [I, Rule] : findIllegalInstructions(F, Context.platform))
+    Errors.push_back({("illegal " + Rule).str(), I});
+  Context.emitErrors(Errors);
+}
+
+PreservedAnalyses VerifyLegalPass::run(Function &F, FunctionAnalysisManager &) {
+  verifyLegal(F, PassEnvironment(Provider.get(*F.getParent())));
+  return PreservedAnalyses::all();
+}
+
+namespace {
+
+class VerifyLegal : public FunctionPass {
+public:
+  static char ID;
+
+  VerifyLegal() : FunctionPass(ID) {
+    initializeVerifyLegalPass(*PassRegistry::getPassRegistry());
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    PassEnvironment::require(Usage);
+    Usage.setPreservesAll();
+  }
+
+  bool runOnFunction(Function &F) override {
+    verifyLegal(F, PassEnvironment(*this, *F.getParent()));
+    return false;
+  }
+};
+
+} // namespace
+
+char VerifyLegal::ID;
+
+void initializeVerifyLegalPass(PassRegistry &Registry) {
+  registerPass<VerifyLegal>(Registry, "igc-verify-legal",
+                            "List the instructions that the back end rejects");
+}
+
+FunctionPass *IGC::createVerifyLegalPass() { return new VerifyLegal(); }

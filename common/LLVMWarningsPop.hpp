@@ -1,0 +1,3 @@
+// LLVMWarningsPop.hpp - Ends what LLVMWarningsPush.hpp began.
+
+#pragma GCC diagnostic pop

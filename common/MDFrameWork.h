@@ -1,0 +1,88 @@
+// MDFrameWork.h - The options and facts that a module keeps in !IGCMetadata.
+//
+// The fields have IGC's names. They are the part of its tree that these passes
+// read; the rest of the tree stays in the module, untouched.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <vector>
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace IGC {
+
+enum Float_DenormMode {
+  FLOAT_DENORM_FLUSH_TO_ZERO = 0,
+  FLOAT_DENORM_RETAIN,
+};
+
+struct CompOptions {
+  bool FiniteMathOnly = false;
+  bool NoNaNs = false;
+  bool FastRelaxedMath = false;
+  Float_DenormMode FloatDenormMode16 = FLOAT_DENORM_FLUSH_TO_ZERO;
+  Float_DenormMode FloatDenormMode32 = FLOAT_DENORM_FLUSH_TO_ZERO;
+  Float_DenormMode FloatDenormMode64 = FLOAT_DENORM_FLUSH_TO_ZERO;
+};
+
+struct PushInfo {
+  unsigned inlineConstantBufferSlot = 0xFFFFFFFF;
+};
+
+enum CallableShaderTypeMD {
+  AnyHit,
+  Callable,
+  ClosestHit,
+  Intersection,
+  Miss,
+  RayGen,
+  CallStackHandler,
+  NumberOfCallableShaderTypes,
+};
+
+struct RayTraceShaderInfo {
+  CallableShaderTypeMD callableShaderType = NumberOfCallableShaderTypes;
+  bool hasTraceRayPayload = false;
+  bool hasCallableData = false;
+};
+
+struct ArgInfoMD {
+  int argId = -1;
+};
+
+struct FunctionMetaData {
+  /// One entry for each of the function's trailing parameters, in order.
+  std::vector<ArgInfoMD> implicitArgInfoList;
+  RayTraceShaderInfo rtInfo;
+};
+
+struct ModuleMetaData {
+  CompOptions compOpt;
+  PushInfo pushInfo;
+  llvm::MapVector<llvm::Function *, FunctionMetaData> FuncMD;
+};
+
+/// Overwrites the fields of \p MD that \p M has values for.
+void deserialize(ModuleMetaData &MD, const llvm::Module *M);
+
+/// Whether a function made from another ends in that one's implicit arguments.
+enum class ImplicitArguments { Kept, Dropped };
+
+struct FunctionCopy {
+  llvm::Function *From;
+  llvm::Function *To;
+  ImplicitArguments Arguments;
+};
+
+/// Gives each new function the entry of its original, both in \p MD and in
+/// their module. Every call rebuilds the module's list, so pass all at once.
+void copyFunctionMetaData(ModuleMetaData &MD,
+                          llvm::ArrayRef<FunctionCopy> Copies);
+
+} // namespace IGC
