@@ -1,0 +1,34 @@
+// CommandLine.h - The start-up and the list of passes that the tools share.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Twine.h"
+
+#include <vector>
+
+namespace llvm {
+class Module;
+class PassInfo;
+} // namespace llvm
+
+namespace IGC {
+
+class CodeGenContext;
+
+/// Registers every pass and reads the flags; it exits on a bad one. From here
+/// on, relative paths mean the caller's directory, even under `bazel run`.
+/// `--help` shows only the flags in getFlagCategory().
+void parseCommandLine(int Argc, char **Argv, const char *Overview);
+
+/// The passes that the command line names, in its order.
+std::vector<const llvm::PassInfo *> getRequestedPasses();
+
+/// Returns whether a pass changed \p M. Errors are left in \p Context.
+bool runPasses(llvm::ArrayRef<const llvm::PassInfo *> Passes, llvm::Module &M,
+               CodeGenContext &Context);
+
+/// Prints `tool: error: Message`, and returns the exit status for it.
+int reportFailure(const llvm::Twine &Message);
+
+} // namespace IGC

@@ -1,0 +1,116 @@
+// ContextFlags.cpp - The flags that describe the platform and the shader.
+
+#include "tools/driver/ContextFlags.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace IGC;
+
+cl::OptionCategory &IGC::getFlagCategory() {
+  static cl::OptionCategory Category("IGC options");
+  return Category;
+}
+
+namespace {
+
+/// Makes a flag of each row in the table of platforms.
+class PlatformParser : public cl::parser<const KnownPlatform *> {
+public:
+  using parser::parser;
+
+  void initialize() {
+    for (const KnownPlatform &Row : getKnownPlatforms())
+      addLiteralOption(Names.save(Twine("platform") + Row.Name), &Row,
+                       Row.Name);
+  }
+
+private:
+  BumpPtrAllocator Storage;
+  StringSaver Names{Storage};
+};
+
+/// Refuses a bad list while the command line is still being read.
+class RegkeyParser : public cl::parser<std::string> {
+public:
+  using parser::parser;
+
+  bool parse(cl::Option &Flag, StringRef, StringRef List, std::string &Value) {
+    if (Error Bad = Regkeys().parse(List))
+      return Flag.error(toString(std::move(Bad)));
+    Value = List.str();
+    return false;
+  }
+};
+
+enum class Stepping : unsigned short {
+  A = REVISION_A0,
+  B = REVISION_B,
+  C = REVISION_C,
+  D = REVISION_D,
+};
+
+cl::opt<const KnownPlatform *, false, PlatformParser>
+    Platform(cl::desc("Platform (default tgllp):"), cl::ZeroOrMore,
+             cl::cat(getFlagCategory()));
+
+cl::opt<Stepping>
+    Revision("rev-id", cl::desc("Stepping of the platform"), cl::ZeroOrMore,
+             cl::init(Stepping::A), cl::cat(getFlagCategory()),
+             cl::values(clEnumValN(Stepping::A, "A", "the default"),
+                        clEnumValN(Stepping::B, "B", "the second"),
+                        clEnumValN(Stepping::C, "C", "the third"),
+                        clEnumValN(Stepping::D, "D", "the fourth")));
+
+cl::opt<ShaderType> Input(
+    cl::desc("Kind of shader:"), cl::ZeroOrMore,
+    cl::init(ShaderType::OPENCL_SHADER), cl::cat(getFlagCategory()),
+    cl::values(
+        clEnumValN(ShaderType::OPENCL_SHADER, "inputocl", "OpenCL (default)"),
+        clEnumValN(ShaderType::VERTEX_SHADER, "inputvs", "vertex"),
+        clEnumValN(ShaderType::HULL_SHADER, "inpuths", "hull"),
+        clEnumValN(ShaderType::DOMAIN_SHADER, "inputds", "domain"),
+        clEnumValN(ShaderType::GEOMETRY_SHADER, "inputgs", "geometry"),
+        clEnumValN(ShaderType::TASK_SHADER, "inputtask", "task"),
+        clEnumValN(ShaderType::MESH_SHADER, "inputmesh", "mesh"),
+        clEnumValN(ShaderType::PIXEL_SHADER, "inputps", "pixel"),
+        clEnumValN(ShaderType::COMPUTE_SHADER, "inputcs", "compute"),
+        clEnumValN(ShaderType::RAYTRACING_SHADER, "inputrt", "ray tracing")));
+
+cl::list<std::string, bool, RegkeyParser>
+    RegkeyLists("regkey", cl::value_desc("key[=value],..."),
+                cl::desc("Set regkeys"), cl::cat(getFlagCategory()));
+
+cl::opt<bool> PreserveNaN(
+    "preserve-nan", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    cl::desc("Whether compares respect NaNs (default: unless the module's "
+             "options rule NaNs out)"));
+
+cl::opt<bool> RetainDenormals("retain-denormals", cl::ZeroOrMore,
+                              cl::desc("Keep denormals of every float type"),
+                              cl::cat(getFlagCategory()));
+
+cl::opt<unsigned> RegisterBudget(
+    "igc-licm-budget", cl::ZeroOrMore, cl::value_desc("dwords"),
+    cl::desc("Live dwords for each lane (default: the platform's)"),
+    cl::cat(getFlagCategory()));
+
+} // namespace
+
+ContextSettings IGC::getSettingsFromFlags() {
+  ContextSettings Settings;
+  Settings.Type = Input;
+  if (const KnownPlatform *Row = Platform)
+    Settings.Platform =
+        PLATFORM{Row->Product, Row->Core,
+                 static_cast<unsigned short>(Revision.getValue())};
+  for (const std::string &List : RegkeyLists)
+    cantFail(Settings.Keys.parse(List));
+  if (PreserveNaN.getNumOccurrences())
+    Settings.PreserveNaN = PreserveNaN;
+  Settings.RetainDenormals = RetainDenormals;
+  if (RegisterBudget.getNumOccurrences())
+    Settings.RegisterBudget = RegisterBudget;
+  return Settings;
+}
