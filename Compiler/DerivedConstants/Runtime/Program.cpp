@@ -1,0 +1,160 @@
+// Program.cpp - Schedules a program once, and runs the schedule for each draw.
+
+#include "Compiler/DerivedConstants/Runtime/Program.h"
+
+#include "Compiler/DerivedConstants/Runtime/Encoding.h"
+#include "Compiler/DerivedConstants/Runtime/FloatEnvironment.h"
+#include "Compiler/DerivedConstants/Runtime/Kernels.h"
+
+#include <algorithm>
+
+using namespace IGC;
+using namespace IGC::derived;
+
+/// The operations of a listing, grouped so that no loop has to ask their kind.
+class DerivedConstantsProgram::Schedule {
+public:
+  explicit Schedule(Listing Decoded);
+
+  const Listing &getListing() const { return Source; }
+
+  /// Not inlined, so that a small program does not get a large one's frame.
+  template <unsigned Capacity>
+  [[gnu::noinline]] void run(const DrawBindings &Bindings,
+                             uint32_t *Results) const {
+    uint64_t Values[Capacity];
+    readBuffers(Bindings, Values);
+    // The driver's callback runs under the driver's floating-point modes.
+    readResources(Bindings, Values);
+    compute(Values);
+    writeResults(Values, Results);
+  }
+
+private:
+  struct Input {
+    uint64_t Immediate;
+    ValueId Id;
+    uint8_t Bytes;
+  };
+
+  void readBuffers(const DrawBindings &Bindings, uint64_t *Values) const;
+  void readResources(const DrawBindings &Bindings, uint64_t *Values) const;
+  void compute(uint64_t *Values) const;
+  void writeResults(const uint64_t *Values, uint32_t *Results) const;
+
+  Listing Source;
+  std::vector<Input> Constants;
+  std::vector<Input> Loads;
+  /// Sorted, which brings the fields of one resource together.
+  std::vector<Input> ResourceFields;
+  std::vector<Step> Steps;
+};
+
+static Step makeStep(const Listing &L, ValueId Id) {
+  const Operation &O = L.Operations[Id];
+  ValueType First = L.getType(O.Operands[0]);
+  Kernel Run = selectFloatKernel(O.Op, O.Type, First, L.Flush);
+  return {Run ? Run : selectIntegerKernel(O.Op), getMask(getBits(O.Type)), Id,
+          O.Operands, uint8_t(getBits(First))};
+}
+
+DerivedConstantsProgram::Schedule::Schedule(Listing Decoded)
+    : Source(std::move(Decoded)) {
+  Steps.reserve(Source.Operations.size());
+  for (size_t Id = 0; Id < Source.Operations.size(); ++Id) {
+    const Operation &O = Source.Operations[Id];
+    Input In = {O.Immediate, ValueId(Id), uint8_t(getBytes(O.Type))};
+    if (O.Op == Opcode::Constant)
+      Constants.push_back(In);
+    else if (O.Op == Opcode::Load)
+      Loads.push_back(In);
+    else if (O.Op == Opcode::ResInfo)
+      ResourceFields.push_back(In);
+    else
+      Steps.push_back(makeStep(Source, Id));
+  }
+  std::sort(ResourceFields.begin(), ResourceFields.end(),
+            [](Input A, Input B) { return A.Immediate < B.Immediate; });
+}
+
+void DerivedConstantsProgram::Schedule::readBuffers(
+    const DrawBindings &Bindings, uint64_t *Values) const {
+  for (const Input &Load : Loads) {
+    BufferAddress Address = BufferAddress::unpack(Load.Immediate);
+    const DrawBindings::Buffer &Buffer = Bindings.Buffers[Address.Buffer];
+    const auto *Data = static_cast<const uint8_t *>(Buffer.Data);
+    bool IsInside = Data && Address.Offset + Load.Bytes <= Buffer.Size;
+    Values[Load.Id] =
+        IsInside ? readLittleEndian(Data + Address.Offset, Load.Bytes) : 0;
+  }
+}
+
+void DerivedConstantsProgram::Schedule::readResources(
+    const DrawBindings &Bindings, uint64_t *Values) const {
+  std::optional<uint64_t> Asked;
+  std::array<uint32_t, 4> Answer = {};
+  for (const Input &In : ResourceFields) {
+    ResourceField Field = ResourceField::unpack(In.Immediate);
+    uint64_t Resource = In.Immediate - Field.Component;
+    if (Asked != Resource && Bindings.GetResInfo) {
+      Asked = Resource;
+      Answer = {};
+      Bindings.GetResInfo(Answer.data(), Field.Id, Field.Lod, Field.IsUAV);
+    }
+    Values[In.Id] = Answer[Field.Component];
+  }
+}
+
+void DerivedConstantsProgram::Schedule::compute(uint64_t *Values) const {
+  for (const Input &Constant : Constants)
+    Values[Constant.Id] = Constant.Immediate;
+  DefaultFloatEnvironment Environment;
+  for (const Step &S : Steps)
+    Values[S.Id] = S.Run({S, Values}) & S.Mask;
+}
+
+void DerivedConstantsProgram::Schedule::writeResults(const uint64_t *Values,
+                                                     uint32_t *Results) const {
+  for (ValueId Id : Source.Results) {
+    *Results++ = Values[Id];
+    if (getBits(Source.getType(Id)) == 64)
+      *Results++ = Values[Id] >> 32;
+  }
+}
+
+std::optional<DerivedConstantsProgram>
+DerivedConstantsProgram::decode(const void *Bytes, size_t Size,
+                                std::string &Error) {
+  std::optional<Listing> L = derived::decode(
+      static_cast<const uint8_t *>(Bytes), Bytes ? Size : 0, Error);
+  if (!L)
+    return std::nullopt;
+  return DerivedConstantsProgram(std::make_shared<Schedule>(std::move(*L)));
+}
+
+std::vector<uint8_t> DerivedConstantsProgram::encodeEmpty() {
+  return encode(Listing());
+}
+
+void DerivedConstantsProgram::evaluate(const DrawBindings &Bindings,
+                                       uint32_t *Results) const {
+  size_t Size = Plan->getListing().Operations.size();
+  if (Size <= 256)
+    Plan->run<256>(Bindings, Results);
+  else if (Size <= 2048)
+    Plan->run<2048>(Bindings, Results);
+  else
+    Plan->run<MaxOperations>(Bindings, Results);
+}
+
+unsigned DerivedConstantsProgram::getResultDwords() const {
+  return Plan->getListing().countResultDwords();
+}
+
+uint32_t DerivedConstantsProgram::getBytesRead(unsigned Buffer) const {
+  return Plan->getListing().countBytesRead(Buffer);
+}
+
+std::string DerivedConstantsProgram::print() const {
+  return Plan->getListing().print();
+}
