@@ -1,0 +1,183 @@
+// Analysis.cpp - Follows the roots through a function, in one sweep.
+
+#include "Compiler/DerivedConstants/Analysis.h"
+
+#include "Compiler/DerivedConstants/CostModel.h"
+#include "Compiler/DerivedConstants/Lowering.h"
+#include "Compiler/DerivedConstants/Roots.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace IGC;
+using namespace IGC::derived;
+
+static User::op_range getDataOperands(Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return Call ? Call->args() : I.operands();
+}
+
+/// Whether a value can be read back, and is better so than in its parts.
+static bool isReplaceable(const Instruction &I) {
+  bool OnlyGathers =
+      isa<InsertElementInst>(I) && isa<Constant>(I.getOperand(2));
+  return !I.getType()->isStructTy() && !OnlyGathers;
+}
+
+namespace {
+
+class Analyzer {
+public:
+  Analyzer(Function &F, const LoopInfo &Loops, const Listing &Program,
+           AnalysisOptions Options)
+      : Loops(Loops), Options(Options),
+        Roots(F.getParent()->getDataLayout(), Options.InlineSlot),
+        Result{ProgramBuilder(Program), {}, {}, {}} {}
+
+  void visit(Instruction &I);
+  bool isOverfull() const { return Result.Builder.isOverfull(); }
+  Analysis finish();
+
+private:
+  /// What lies among a value's transitive operands, itself included.
+  struct Ancestry {
+    bool HasRoot = false;
+    bool HasWork = false;
+  };
+
+  void visitRoot(Instruction &I, const Root &Read);
+  void visitOperation(Instruction &I);
+  Lanes lower(Instruction &I);
+  void record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
+              Ancestry From);
+  void refuse(const Instruction &I, const char *Reason) {
+    Result.Refusals.push_back({&I, Reason});
+  }
+
+  const LoopInfo &Loops;
+  AnalysisOptions Options;
+  RootFinder Roots;
+  Analysis Result;
+  std::vector<Ancestry> Ancestries;
+  DenseMap<const Value *, unsigned> NodeOf;
+};
+
+} // namespace
+
+void Analyzer::record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
+                      Ancestry From) {
+  if (isOverfull())
+    return refuse(I, "the program is full, so the search ends here");
+  // Arithmetic on literals is a constant folder's job, and needs no slot.
+  if (From.HasRoot)
+    Node.Work = estimateWork(I, Loops.getLoopDepth(I.getParent()));
+  From.HasWork |= Node.Work != 0;
+  Node.IsMovable = From.HasWork && isReplaceable(I);
+
+  for (ValueId Id : Scalars)
+    if (!Result.Builder.getConstant(Id) && !Result.Builder.isResult(Id))
+      Node.Slots.push_back(Id);
+  llvm::sort(Node.Slots);
+  Node.Slots.erase(std::unique(Node.Slots.begin(), Node.Slots.end()),
+                   Node.Slots.end());
+
+  NodeOf[&I] = Result.Values.size();
+  Result.Values.push_back({&I, std::move(Scalars)});
+  Result.Graph.Nodes.push_back(std::move(Node));
+  Ancestries.push_back(From);
+}
+
+void Analyzer::visitRoot(Instruction &I, const Root &Read) {
+  if (Read.Obstacle)
+    return refuse(I, Read.Obstacle);
+  Lanes Scalars;
+  for (const Operation &O : Read.Inputs)
+    Scalars.push_back(Result.Builder.addInput(O.Op, O.Type, O.Immediate));
+  record(I, std::move(Scalars), {}, {/*HasRoot=*/true});
+}
+
+Lanes Analyzer::lower(Instruction &I) {
+  SmallVector<Lanes, 3> Operands;
+  for (Value *V : getDataOperands(I)) {
+    auto *C = dyn_cast<Constant>(V);
+    Operands.push_back(C ? lowerConstant(*C, Result.Builder)
+                         : Result.Values[NodeOf.lookup(V)].Scalars);
+    if (Operands.back().empty() || isOverfull())
+      return {};
+  }
+  return lowerInstruction(I, Operands, Result.Builder);
+}
+
+void Analyzer::visitOperation(Instruction &I) {
+  WorkGraph::Node Node;
+  Ancestry From;
+  for (Value *V : getDataOperands(I)) {
+    if (isa<Constant>(V))
+      continue;
+    auto Operand = NodeOf.find(V);
+    if (Operand == NodeOf.end())
+      return;
+    Node.Operands.push_back(Operand->second);
+    From.HasRoot |= Ancestries[Operand->second].HasRoot;
+    From.HasWork |= Ancestries[Operand->second].HasWork;
+  }
+
+  if (isa<FreezeInst>(I) && !Options.MovesFreezes)
+    return refuse(I, "a freeze must not run on both processors");
+  Lanes Scalars = lower(I);
+  if (!Scalars.empty() || isOverfull())
+    record(I, std::move(Scalars), std::move(Node), From);
+  else if (From.HasRoot)
+    refuse(I, "the evaluator lacks this operation or type");
+}
+
+void Analyzer::visit(Instruction &I) {
+  if (std::optional<Root> Read = Roots.match(I))
+    visitRoot(I, *Read);
+  else if (!I.getType()->isVoidTy() && !I.getType()->isPointerTy())
+    visitOperation(I);
+}
+
+Analysis Analyzer::finish() {
+  WorkGraph &Graph = Result.Graph;
+  std::vector<unsigned> InnerUses(Graph.Nodes.size());
+  for (const WorkGraph::Node &Node : Graph.Nodes)
+    for (unsigned Operand : Node.Operands)
+      ++InnerUses[Operand];
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
+    Graph.Nodes[N].Escapes = !Result.Values[N].I->hasNUses(InnerUses[N]);
+  for (unsigned Id = 0; Id < Result.Builder.size(); ++Id)
+    Graph.SlotDwords.push_back(getDwords(Result.Builder.getType(Id)));
+  return std::move(Result);
+}
+
+Analysis derived::analyze(Function &F, const LoopInfo &Loops,
+                          const Listing &Program, AnalysisOptions Options) {
+  Analyzer Sweep(F, Loops, Program, Options);
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (!Sweep.isOverfull())
+        Sweep.visit(I);
+  return Sweep.finish();
+}
+
+bool derived::duplicatesFreeze(const Analysis &A, const Tally &Choice) {
+  std::vector<bool> RunsOnCPU(A.Values.size());
+  for (unsigned N = A.Values.size(); N--;) {
+    if (!RunsOnCPU[N] && !Choice.isRead(N))
+      continue;
+    ArrayRef<unsigned> Operands = A.Graph.Nodes[N].Operands;
+    for (unsigned Operand : Operands)
+      RunsOnCPU[Operand] = true;
+    if (!isa<FreezeInst>(A.Values[N].I) || !Choice.isComputed(N))
+      continue;
+    // Both processors see the same bits of a loaded or a moved value.
+    if (Operands.empty() ||
+        !(Choice.isRead(Operands[0]) || isa<LoadInst>(A.Values[Operands[0]].I)))
+      return true;
+  }
+  return false;
+}

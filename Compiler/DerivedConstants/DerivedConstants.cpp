@@ -1,0 +1,196 @@
+// DerivedConstants.cpp - Analyses, chooses, explains, and only then edits.
+
+#include "Compiler/DerivedConstants/DerivedConstants.h"
+
+#include "Compiler/CodeGenPublic.h"
+#include "Compiler/DerivedConstants/Analysis.h"
+#include "Compiler/DerivedConstants/Payload.h"
+#include "Compiler/DerivedConstants/Selection.h"
+#include "Compiler/GenISA/GenISA.h"
+#include "common/ResourceAddrSpace.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace IGC;
+using namespace IGC::derived;
+
+static constexpr char RemarkPass[] = "GenUpdateCB";
+
+/// A quick test that spares most other functions the analysis.
+static bool mayBeRoot(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return ResourceAddrSpace::decode(Load->getPointerAddressSpace())
+        .has_value();
+  return getCalledGenISA(I) == GenISA::ResInfoPtr;
+}
+
+static std::string describe(const Instruction &I) {
+  std::string Text = I.getOpcodeName();
+  return I.hasName() ? Text + " %" + I.getName().str() : Text;
+}
+
+static void remarkStays(OptimizationRemarkEmitter &Remarks, StringRef Name,
+                        const Instruction &I, StringRef Reason) {
+  Remarks.emit([&] {
+    return OptimizationRemarkMissed(RemarkPass, Name, &I)
+           << ore::NV("Value", describe(I))
+           << " stays on the GPU: " << ore::NV("Reason", Reason);
+  });
+}
+
+static void explainWhatStays(const Analysis &A, const Tally &Choice,
+                             OptimizationRemarkEmitter &Remarks) {
+  for (auto [I, Reason] : A.Refusals)
+    remarkStays(Remarks, "CannotMove", *I, Reason);
+
+  // Whether any work is left in a node or its transitive operands.
+  std::vector<bool> HasWork(A.Values.size());
+  for (unsigned N = 0; N < A.Values.size(); ++N) {
+    const WorkGraph::Node &Node = A.Graph.Nodes[N];
+    if (!Choice.isComputed(N))
+      continue;
+    HasWork[N] = Node.Work || any_of(Node.Operands,
+                                     [&](unsigned Op) { return HasWork[Op]; });
+    if (!Node.Escapes)
+      continue;
+    const Instruction &I = *A.Values[N].I;
+    if (!HasWork[N])
+      remarkStays(Remarks, "SavesNothing", I, "moving it saves nothing");
+    else if (I.getType()->isStructTy())
+      remarkStays(Remarks, "CannotMove", I, "a pair cannot be read back whole");
+    else
+      remarkStays(Remarks, "NoRoom", I, "the payload has no room for it");
+  }
+}
+
+static Constant *makeConstant(Type *T, uint64_t Bits) {
+  APInt Pattern(T->getScalarSizeInBits(), Bits);
+  if (T->isIntegerTy())
+    return ConstantInt::get(T, Pattern);
+  return ConstantFP::get(T->getContext(),
+                         APFloat(T->getFltSemantics(), Pattern));
+}
+
+namespace {
+
+/// Replaces instructions by reads of the payload.
+class Mover {
+public:
+  Mover(ProgramBuilder &Program, unsigned FirstDword,
+        OptimizationRemarkEmitter &Remarks)
+      : Program(Program), FirstDword(FirstDword), Remarks(Remarks) {}
+
+  void move(const DerivedValue &V);
+
+private:
+  Value *readScalar(ValueId Id, Type *T, IRBuilderBase &B);
+  Value *readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B);
+  unsigned place(ValueId Id) { return FirstDword + Program.placeResult(Id); }
+
+  ProgramBuilder &Program;
+  unsigned FirstDword;
+  OptimizationRemarkEmitter &Remarks;
+};
+
+} // namespace
+
+Value *Mover::readScalar(ValueId Id, Type *T, IRBuilderBase &B) {
+  if (std::optional<uint64_t> Bits = Program.getConstant(Id))
+    return makeConstant(T, *Bits);
+  Function *RuntimeValue =
+      declareGenISA(*B.GetInsertBlock()->getModule(), GenISA::RuntimeValue,
+                    FunctionType::get(T, B.getInt32Ty(), false), T);
+  return B.CreateCall(RuntimeValue, B.getInt32(place(Id)));
+}
+
+Value *Mover::readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B) {
+  SmallDenseMap<unsigned, Value *> Reads;
+  Value *Vector = PoisonValue::get(T);
+  for (unsigned Lane = 0; Lane < Scalars.size(); ++Lane) {
+    Value *&Read = Reads[Scalars[Lane]];
+    if (!Read)
+      Read = readScalar(Scalars[Lane], T->getScalarType(), B);
+    Vector = B.CreateInsertElement(Vector, Read, B.getInt32(Lane));
+  }
+  return Vector;
+}
+
+void Mover::move(const DerivedValue &V) {
+  IRBuilder<> B(V.I);
+  Type *T = V.I->getType();
+  Value *Read = T->isVectorTy() ? readVector(V.Scalars, T, B)
+                                : readScalar(V.Scalars[0], T, B);
+  Remarks.emit([&] {
+    OptimizationRemark Remark(RemarkPass, "Moved", V.I);
+    Remark << ore::NV("Value", describe(*V.I)) << " moves to the CPU";
+    for (ValueId Id : V.Scalars)
+      if (Program.isResult(Id))
+        Remark << ", dword " << ore::NV("Dword", place(Id));
+    return Remark;
+  });
+  if (isa<Instruction>(Read))
+    Read->takeName(V.I);
+  V.I->replaceAllUsesWith(Read);
+}
+
+/// Erases what the GPU no longer computes, and the addresses that only it used.
+static void eraseMovedCode(const Analysis &A, const Tally &Choice) {
+  SmallVector<WeakTrackingVH> Operands;
+  for (unsigned N = A.Values.size(); N--;) {
+    if (Choice.isComputed(N))
+      continue;
+    Instruction *I = A.Values[N].I;
+    for (Value *Operand : I->operands())
+      if (isa<Instruction>(Operand))
+        Operands.emplace_back(Operand);
+    salvageDebugInfo(*I);
+    I->eraseFromParent();
+  }
+  erase_if(Operands, [](Value *V) { return !V; });
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Operands);
+}
+
+bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
+                               const DominatorTree &DT) {
+  if (!Context.m_DriverInfo.AllowGenUpdateCB(Context.type) ||
+      F.getParent()->getDataLayout().isBigEndian() ||
+      none_of(instructions(F), mayBeRoot))
+    return false;
+  std::optional<Payload> Space = Payload::open(Context, F);
+  if (!Space)
+    return false;
+
+  LoopInfo Loops(DT);
+  AnalysisOptions Options = {
+      Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot};
+  Analysis A = analyze(F, Loops, Space->getProgram(), Options);
+  if (any_of(A.Graph.Nodes, [](auto &Node) { return Node.IsMovable; }))
+    Space->avoidDwordsReadBy(*F.getParent());
+  Tally Choice = selectMoves(A.Graph, Space->countFreeDwords());
+  if (duplicatesFreeze(A, Choice)) {
+    Options.MovesFreezes = false;
+    A = analyze(F, Loops, Space->getProgram(), Options);
+    Choice = selectMoves(A.Graph, Space->countFreeDwords());
+  }
+
+  OptimizationRemarkEmitter Remarks(&F);
+  explainWhatStays(A, Choice, Remarks);
+  Mover Editor(A.Builder, Space->getFirstDword(), Remarks);
+  bool Changed = false;
+  for (unsigned N = 0; N < A.Values.size(); ++N) {
+    if (Choice.isRead(N)) {
+      Editor.move(A.Values[N]);
+      Changed = true;
+    }
+  }
+  if (!Changed)
+    return false;
+  eraseMovedCode(A, Choice);
+  Space->publish(A.Builder.finish());
+  return true;
+}

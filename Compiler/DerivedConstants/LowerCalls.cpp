@@ -1,0 +1,257 @@
+// LowerCalls.cpp - Translates LLVM's and the back end's math intrinsics.
+
+#include "Compiler/DerivedConstants/Lowering.h"
+#include "Compiler/GenISA/GenISA.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace IGC;
+using namespace IGC::derived;
+
+/// It goes by name, because only some releases of LLVM have some of these.
+static std::optional<Opcode> getLanewiseOpcode(StringRef Name) {
+  return StringSwitch<std::optional<Opcode>>(Name)
+      .Case("abs", Opcode::Abs)
+      .Case("umin", Opcode::UMin)
+      .Case("umax", Opcode::UMax)
+      .Case("smin", Opcode::SMin)
+      .Case("smax", Opcode::SMax)
+      .Case("uadd.sat", Opcode::UAddSat)
+      .Case("sadd.sat", Opcode::SAddSat)
+      .Case("usub.sat", Opcode::USubSat)
+      .Case("ssub.sat", Opcode::SSubSat)
+      .Case("fshl", Opcode::FunnelShl)
+      .Case("fshr", Opcode::FunnelShr)
+      .Case("ctpop", Opcode::CtPop)
+      .Case("ctlz", Opcode::Ctlz)
+      .Case("cttz", Opcode::Cttz)
+      .Case("bitreverse", Opcode::BitReverse)
+      .Case("bswap", Opcode::ByteSwap)
+      .Case("fptoui.sat", Opcode::FToU)
+      .Case("fptosi.sat", Opcode::FToS)
+      .Case("fabs", Opcode::FAbs)
+      .Case("copysign", Opcode::CopySign)
+      .Case("fma", Opcode::Fma)
+      .Case("fmuladd", Opcode::Fma)
+      .Case("sqrt", Opcode::Sqrt)
+      .Case("minnum", Opcode::MinNum)
+      .Case("maxnum", Opcode::MaxNum)
+      .Case("minimumnum", Opcode::MinNum)
+      .Case("maximumnum", Opcode::MaxNum)
+      .Case("minimum", Opcode::Minimum)
+      .Case("maximum", Opcode::Maximum)
+      .Case("floor", Opcode::Floor)
+      .Case("ceil", Opcode::Ceil)
+      .Case("trunc", Opcode::Trunc)
+      .Case("round", Opcode::Round)
+      .Case("roundeven", Opcode::RoundEven)
+      .Case("rint", Opcode::RoundEven)
+      .Case("nearbyint", Opcode::RoundEven)
+      .Case("pow", Opcode::Pow)
+      .Case("exp", Opcode::Exp)
+      .Case("exp2", Opcode::Exp2)
+      .Case("log", Opcode::Log)
+      .Case("log2", Opcode::Log2)
+      .Case("log10", Opcode::Log10)
+      .Case("sin", Opcode::Sin)
+      .Case("cos", Opcode::Cos)
+      .Case("tan", Opcode::Tan)
+      .Case("asin", Opcode::Asin)
+      .Case("acos", Opcode::Acos)
+      .Case("atan", Opcode::Atan)
+      .Case("atan2", Opcode::Atan2)
+      .Case("sinh", Opcode::Sinh)
+      .Case("cosh", Opcode::Cosh)
+      .Case("tanh", Opcode::Tanh)
+      .Default(std::nullopt);
+}
+
+static std::optional<Opcode> getReductionOpcode(StringRef Name) {
+  return StringSwitch<std::optional<Opcode>>(Name)
+      .Case("add", Opcode::Add)
+      .Case("mul", Opcode::Mul)
+      .Case("and", Opcode::And)
+      .Case("or", Opcode::Or)
+      .Case("xor", Opcode::Xor)
+      .Case("umin", Opcode::UMin)
+      .Case("umax", Opcode::UMax)
+      .Case("smin", Opcode::SMin)
+      .Case("smax", Opcode::SMax)
+      .Case("fadd", Opcode::FAdd)
+      .Case("fmul", Opcode::FMul)
+      .Case("fmin", Opcode::MinNum)
+      .Case("fmax", Opcode::MaxNum)
+      .Case("fminimum", Opcode::Minimum)
+      .Case("fmaximum", Opcode::Maximum)
+      .Default(std::nullopt);
+}
+
+/// Goes from left to right, beginning with the start value if there is one.
+static Lanes lowerReduction(Opcode Op, ArrayRef<Lanes> Operands,
+                            ProgramBuilder &B) {
+  std::optional<ValueId> Result;
+  for (const Lanes &Operand : Operands)
+    for (ValueId Lane : Operand)
+      Result = Result ? B.add(Op, {*Result, Lane}) : Lane;
+  return {*Result};
+}
+
+static ValueId lowerOverflowFlag(const WithOverflowInst &Call, ValueId Wrapped,
+                                 ArrayRef<ValueId> X, ProgramBuilder &B) {
+  auto Differ = [&](ValueId First, ValueId Second) {
+    return B.addNot(B.addCompare(Opcode::Eq, First, Second));
+  };
+  bool IsSigned = Call.isSigned();
+  if (Call.getBinaryOp() == Instruction::Add)
+    return Differ(Wrapped,
+                  B.add(IsSigned ? Opcode::SAddSat : Opcode::UAddSat, X));
+  if (Call.getBinaryOp() == Instruction::Sub)
+    return Differ(Wrapped,
+                  B.add(IsSigned ? Opcode::SSubSat : Opcode::USubSat, X));
+
+  // A product fits if its high half only extends its low half.
+  ValueType Type = B.getType(Wrapped);
+  ValueId Extension =
+      IsSigned ? B.add(Opcode::AShr,
+                       {Wrapped, B.addConstant(Type, getBits(Type) - 1)})
+               : B.addConstant(Type, 0);
+  return Differ(Extension, B.add(IsSigned ? Opcode::SMulH : Opcode::UMulH, X));
+}
+
+static Lanes lowerWithOverflow(const WithOverflowInst &Call,
+                               ArrayRef<Lanes> Operands, ProgramBuilder &B) {
+  Opcode Op = Opcode::Mul;
+  if (Call.getBinaryOp() != Instruction::Mul)
+    Op = Call.getBinaryOp() == Instruction::Add ? Opcode::Add : Opcode::Sub;
+  Lanes Pair = mapOpcode(Op, Operands, B);
+  Pair.append(mapLanes(Operands, [&](ArrayRef<ValueId> X) {
+    return lowerOverflowFlag(Call, B.add(Op, X), X, B);
+  }));
+  return Pair;
+}
+
+/// Lowers an intrinsic of a float and an integer.
+static Lanes lowerWithExponent(Opcode Op, ArrayRef<Lanes> Operands,
+                               ProgramBuilder &B) {
+  if (B.getType(Operands[1][0]) == ValueType::I64)
+    return {};
+  return mapLanes(Operands, [&](ArrayRef<ValueId> X) {
+    return B.add(Op, {X[0], B.addCast(Opcode::SCast, ValueType::I32, X[1])});
+  });
+}
+
+static Lanes lowerThreeWayCompare(Opcode Less, ValueType Type,
+                                  ArrayRef<Lanes> Operands, ProgramBuilder &B) {
+  return mapLanes(Operands, [&](ArrayRef<ValueId> X) {
+    ValueId Above = B.add(Opcode::UCast, Type, B.addCompare(Less, X[1], X[0]));
+    ValueId Below = B.add(Opcode::UCast, Type, B.addCompare(Less, X[0], X[1]));
+    return B.add(Opcode::Sub, {Above, Below});
+  });
+}
+
+static ValueId addFloatConstant(double Value, Type *T, ProgramBuilder &B) {
+  return lowerConstant(*ConstantFP::get(T->getScalarType(), Value), B)[0];
+}
+
+static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
+                            ArrayRef<Lanes> Operands, ProgramBuilder &B) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_front("llvm.");
+  if (Name.consume_front("vector.reduce.")) {
+    std::optional<Opcode> Op = getReductionOpcode(Name);
+    return Op ? lowerReduction(*Op, Operands, B) : Lanes();
+  }
+  // Any further operand only says which inputs give poison.
+  if (std::optional<Opcode> Op = getLanewiseOpcode(Name))
+    return mapLanes(Operands.take_front(getArity(*Op)),
+                    [&](ArrayRef<ValueId> X) { return B.add(*Op, Type, X); });
+  if (Name == "powi" || Name == "ldexp")
+    return lowerWithExponent(Name == "powi" ? Opcode::Powi : Opcode::Ldexp,
+                             Operands, B);
+  if (Name == "ucmp" || Name == "scmp")
+    return lowerThreeWayCompare(Name == "ucmp" ? Opcode::ULt : Opcode::SLt,
+                                Type, Operands, B);
+  if (Name == "exp10")
+    return mapOpcode(Opcode::Pow,
+                     {{addFloatConstant(10, Call.getType(), B)}, Operands[0]},
+                     B);
+  if (Name == "canonicalize")
+    return mapOpcode(Opcode::FMul,
+                     {{addFloatConstant(1, Call.getType(), B)}, Operands[0]},
+                     B);
+  return {};
+}
+
+static std::optional<Opcode> getFPBinaryOpcode(const Value *Selector) {
+  const auto *Known = dyn_cast<ConstantInt>(Selector);
+  switch (Known ? Known->getLimitedValue() : 0) {
+  case 1:
+    return Opcode::FAdd;
+  case 2:
+    return Opcode::FSub;
+  case 4:
+    return Opcode::FMul;
+  case 8:
+    return Opcode::FDiv;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// LLVM's verifier does not know GenISA, so nothing else checks a signature.
+static Lanes lowerGenISA(const CallInst &Call, ValueType Type,
+                         ArrayRef<Lanes> Operands, ProgramBuilder &B) {
+  // The number of leading operands that have the type of the result.
+  size_t Uniform =
+      find_if(Call.args(),
+              [&](const Use &U) { return U->getType() != Call.getType(); }) -
+      Call.arg_begin();
+  bool IsUnary = Operands.size() == 1 && Uniform == 1;
+  bool IsBinary = Operands.size() == 2 && Uniform == 2;
+  GenISA Kind = getCalledGenISA(Call);
+
+  if (!isFloat(Type)) {
+    if (Kind == GenISA::BFRev && IsUnary)
+      return mapOpcode(Opcode::BitReverse, Operands, B);
+    if (Kind == GenISA::UMulH && IsBinary)
+      return mapOpcode(Opcode::UMulH, Operands, B);
+    if (Kind == GenISA::IMulH && IsBinary)
+      return mapOpcode(Opcode::SMulH, Operands, B);
+    return {};
+  }
+
+  auto Literal = [&](double Value) {
+    return Lanes{addFloatConstant(Value, Call.getType(), B)};
+  };
+  if (Kind == GenISA::RoundNE && IsUnary)
+    return mapOpcode(Opcode::RoundEven, Operands, B);
+  if (Kind == GenISA::Rsq && IsUnary)
+    return mapOpcode(Opcode::FDiv,
+                     {Literal(1), mapOpcode(Opcode::Sqrt, Operands, B)}, B);
+  if (Kind == GenISA::FSat && IsUnary) {
+    Lanes Positive = mapOpcode(Opcode::MaxNum, {Operands[0], Literal(0)}, B);
+    return mapOpcode(Opcode::MinNum, {Positive, Literal(1)}, B);
+  }
+  if (Kind == GenISA::FPBinaryOperator && Operands.size() == 3 && Uniform == 2)
+    if (std::optional<Opcode> Op = getFPBinaryOpcode(Call.getArgOperand(2)))
+      return mapOpcode(*Op, Operands.drop_back(), B);
+  return {};
+}
+
+Lanes derived::lowerCall(const CallInst &Call, ArrayRef<Lanes> Operands,
+                         ProgramBuilder &B) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Call.hasOperandBundles() || Call.isStrictFP() ||
+      Call.isMustTailCall())
+    return {};
+  if (const auto *Overflow = dyn_cast<WithOverflowInst>(&Call))
+    return lowerWithOverflow(*Overflow, Operands, B);
+  std::optional<ValueType> Type = getLaneType(Call.getType());
+  if (!Type)
+    return {};
+  if (Callee->getIntrinsicID() != Intrinsic::not_intrinsic)
+    return lowerIntrinsic(cast<IntrinsicInst>(Call), *Type, Operands, B);
+  return lowerGenISA(Call, *Type, Operands, B);
+}

@@ -1,0 +1,39 @@
+// Lowering.h - Translates the IR into a program's scalar operations.
+//
+// Each function returns no lanes for what the evaluator cannot compute. Flags
+// such as nsw and fast are ignored: the exact result is always one that they
+// allow.
+
+#pragma once
+
+#include "Compiler/DerivedConstants/ProgramBuilder.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class CallInst;
+class Constant;
+class Instruction;
+} // namespace llvm
+
+namespace IGC::derived {
+
+/// Undef and poison become zero.
+Lanes lowerConstant(const llvm::Constant &C, ProgramBuilder &B);
+
+/// \p Operands leaves out a call's callee. The pair that an overflow intrinsic
+/// gives becomes the lanes of the value, and then those of the flag.
+Lanes lowerInstruction(const llvm::Instruction &I,
+                       llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B);
+
+Lanes lowerCall(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
+                ProgramBuilder &B);
+
+/// Calls \p Lower for each lane. A scalar operand serves every lane.
+Lanes mapLanes(llvm::ArrayRef<Lanes> Operands,
+               llvm::function_ref<ValueId(llvm::ArrayRef<ValueId>)> Lower);
+
+/// Applies \p Op, whose result has the type of its first operand, to each lane.
+Lanes mapOpcode(Opcode Op, llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B);
+
+} // namespace IGC::derived

@@ -1,0 +1,104 @@
+// Payload.cpp - Reads and writes the context's fields for derived constants.
+
+#include "Compiler/DerivedConstants/Payload.h"
+
+#include "Compiler/CodeGenPublic.h"
+#include "Compiler/DerivedConstants/Runtime/Encoding.h"
+#include "Compiler/DerivedConstants/Runtime/Program.h"
+#include "Compiler/GenISA/GenISA.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace IGC;
+using namespace IGC::derived;
+
+static constexpr unsigned DwordBytes = 4;
+static constexpr unsigned DwordsPerRegister = 8;
+
+std::optional<Payload> Payload::open(CodeGenContext &Context,
+                                     const Function &F) {
+  const CompOptions &Options = Context.getCompilerOption();
+  FlushModes Flush = {Options.FloatDenormMode16 == FLOAT_DENORM_FLUSH_TO_ZERO,
+                      Options.FloatDenormMode32 == FLOAT_DENORM_FLUSH_TO_ZERO,
+                      Options.FloatDenormMode64 == FLOAT_DENORM_FLUSH_TO_ZERO};
+  if (!Context.m_ConstantBufferReplaceShaderPatterns ||
+      Context.m_constantPayloadOffsets.DerivedConstantsOffset < 0)
+    return Payload(Context, {Flush, {}, {}});
+
+  std::string Error;
+  std::optional<Listing> Program = decode(
+      static_cast<uint8_t *>(Context.m_ConstantBufferReplaceShaderPatterns),
+      Context.m_ConstantBufferReplaceShaderPatternsSize, Error);
+  if (Program && Program->Flush == Flush)
+    return Payload(Context, std::move(*Program));
+  Context.EmitError("cannot extend the context's derived constants: " +
+                        (Program ? "the denormal modes have changed" : Error),
+                    &F);
+  return std::nullopt;
+}
+
+/// Returns one past the last dword that the calls of \p RuntimeValue read.
+static uint64_t findEndOfReads(const Function &RuntimeValue) {
+  Type *T = RuntimeValue.getReturnType();
+  const DataLayout &DL = RuntimeValue.getParent()->getDataLayout();
+  uint64_t Bytes = T->isSized() ? DL.getTypeStoreSize(T).getKnownMinValue() : 0;
+  uint64_t End = 0;
+  for (const User *U : RuntimeValue.users())
+    if (const auto *Call = dyn_cast<CallInst>(U); Call && Call->arg_size())
+      if (auto *Dword = dyn_cast<ConstantInt>(Call->getArgOperand(0)))
+        End = std::max(End, Dword->getLimitedValue(UINT32_MAX) +
+                                divideCeil(Bytes, DwordBytes));
+  return End;
+}
+
+void Payload::avoidDwordsReadBy(const Module &M) {
+  if (!Program.Results.empty() || !countFreeDwords())
+    return;
+  for (const Function &F : M) {
+    if (getGenISA(F) != GenISA::RuntimeValue)
+      continue;
+    unsigned End = std::min<uint64_t>(findEndOfReads(F), MaxDerivedDwords);
+    if (End > getNextDword())
+      Context.m_constantPayloadNextAvailableGRFOffset = End * DwordBytes;
+  }
+}
+
+unsigned Payload::getNextDword() const {
+  return divideCeil(Context.m_constantPayloadNextAvailableGRFOffset,
+                    DwordBytes);
+}
+
+unsigned Payload::getFirstDword() const {
+  if (Program.Results.empty())
+    return getNextDword();
+  return Context.m_constantPayloadOffsets.DerivedConstantsOffset / DwordBytes;
+}
+
+unsigned Payload::countFreeDwords() const {
+  // Results are contiguous, so whatever the driver puts after them ends them.
+  unsigned End = getFirstDword() + Program.countResultDwords();
+  if (getNextDword() > End || End >= MaxDerivedDwords)
+    return 0;
+  return MaxDerivedDwords - End;
+}
+
+void Payload::publish(Listing Extended) {
+  if (Extended.Results.size() == Program.Results.size())
+    return;
+  unsigned First = getFirstDword();
+  unsigned End = First + Extended.countResultDwords();
+  Program = std::move(Extended);
+
+  Context.setDerivedConstantsProgram(encode(Program));
+  Context.m_ConstantBufferUsageMask = 0;
+  for (unsigned Buffer = 0; Buffer < NumConstantBuffers; ++Buffer) {
+    unsigned Bytes = Program.countBytesRead(Buffer);
+    Context.m_ConstantBufferBytesRead[Buffer] = Bytes;
+    Context.m_ConstantBufferUsageMask |= unsigned(Bytes != 0) << Buffer;
+  }
+  Context.m_ConstantBufferReplaceSize = divideCeil(End, DwordsPerRegister);
+  Context.m_constantPayloadOffsets.DerivedConstantsOffset = First * DwordBytes;
+  Context.m_constantPayloadNextAvailableGRFOffset = End * DwordBytes;
+}

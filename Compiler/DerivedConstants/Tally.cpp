@@ -1,0 +1,66 @@
+// Tally.cpp - Counts references, so that shared work and slots count once.
+
+#include "Compiler/DerivedConstants/Tally.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace IGC::derived;
+
+/// Returns whether \p Count has left zero or come to it.
+static bool crossesZero(unsigned &Count, int Change) {
+  Count += Change;
+  return Count == (Change > 0 ? 1 : 0);
+}
+
+unsigned WorkGraph::countDwords(unsigned N) const {
+  unsigned Dwords = 0;
+  for (unsigned Slot : Nodes[N].Slots)
+    Dwords += SlotDwords[Slot];
+  return Dwords;
+}
+
+Tally::Tally(const WorkGraph &Graph)
+    : Graph(&Graph), Moved(Graph.Nodes.size()), Uses(Graph.Nodes.size()),
+      SlotReaders(Graph.SlotDwords.size()) {
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
+    if (Graph.Nodes[N].Escapes && crossesZero(Uses[N], +1))
+      countComputation(N, +1);
+}
+
+bool Tally::isPaidFor(unsigned N) const {
+  return all_of(Graph->Nodes[N].Slots,
+                [&](unsigned Slot) { return SlotReaders[Slot] != 0; });
+}
+
+void Tally::countReaders(unsigned N, int Change) {
+  for (unsigned Slot : Graph->Nodes[N].Slots)
+    if (crossesZero(SlotReaders[Slot], Change))
+      Dwords += Change * Graph->SlotDwords[Slot];
+}
+
+unsigned Tally::countComputation(unsigned N, int Change) {
+  unsigned Touched = 0;
+  for (SmallVector<unsigned> Pending = {N}; !Pending.empty(); ++Touched) {
+    const WorkGraph::Node &Node = Graph->Nodes[Pending.pop_back_val()];
+    Work += Change * Node.Work;
+    for (unsigned Operand : Node.Operands) {
+      if (!crossesZero(Uses[Operand], Change))
+        continue;
+      if (Moved[Operand])
+        countReaders(Operand, Change);
+      else
+        Pending.push_back(Operand);
+    }
+  }
+  return Touched;
+}
+
+unsigned Tally::toggle(unsigned N) {
+  Moved[N] = !Moved[N];
+  if (!Uses[N])
+    return 1;
+  int Change = Moved[N] ? +1 : -1;
+  countReaders(N, Change);
+  return countComputation(N, -Change);
+}
