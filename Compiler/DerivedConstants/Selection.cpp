@@ -6,6 +6,7 @@
 
 #include "Compiler/DerivedConstants/Selection.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <optional>
