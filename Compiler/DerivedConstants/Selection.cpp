@@ -16,10 +16,10 @@ using namespace llvm;
 using namespace IGC;
 using namespace IGC::derived;
 
-/// The search counts the nodes that it touches, and stops at this many.
-static constexpr int64_t BaseEffort = 400'000;
-static constexpr int64_t EffortPerNode = 64;
-static constexpr unsigned MaxExhaustiveOptions = 20;
+/// Each phase counts the nodes that it touches, and stops at this many.
+static constexpr int64_t BaseEffort = 100'000;
+static constexpr int64_t EffortPerNode = 32;
+static constexpr unsigned MaxExhaustiveOptions = 16;
 
 /// Work for each dword, in fixed point so that no float mode can change it.
 static uint64_t getDensity(uint64_t Work, int Dwords) {
@@ -45,6 +45,9 @@ private:
     int Dwords;
   };
 
+  void beginPhase() {
+    Effort = BaseEffort + EffortPerNode * Graph.Nodes.size();
+  }
   bool hasEffort() const { return Effort > 0; }
   bool fits(const Tally &T) const { return T.getDwords() <= Budget; }
   void toggle(Tally &T, unsigned N) { Effort -= T.toggle(N); }
@@ -60,7 +63,7 @@ private:
 
   const WorkGraph &Graph;
   const unsigned Budget;
-  int64_t Effort;
+  int64_t Effort = 0;
   /// The nodes worth trying, users before their operands.
   std::vector<unsigned> Options;
 };
@@ -68,8 +71,7 @@ private:
 } // namespace
 
 Search::Search(const WorkGraph &Graph, unsigned Budget)
-    : Graph(Graph), Budget(Budget),
-      Effort(BaseEffort + EffortPerNode * Graph.Nodes.size()) {
+    : Graph(Graph), Budget(Budget) {
   // A node is not worth trying if its only user can move in no more space.
   std::vector<unsigned> Users(Graph.Nodes.size());
   std::vector<bool> UserIsBetter(Graph.Nodes.size());
@@ -152,8 +154,11 @@ void Search::grow(Tally &T, std::optional<unsigned> Banned) {
     while (!Queue.empty()) {
       auto [OldDensity, N] = Queue.top();
       Queue.pop();
+      // With no effort left, the old ratings still beat an empty payload.
+      bool IsPlausible = !hasEffort() && T.isComputed(N) &&
+                         T.getDwords() + Graph.countDwords(N) <= Budget;
       std::optional<uint64_t> Density = rateMove(T, N);
-      if (Density >= OldDensity)
+      if (IsPlausible || Density >= OldDensity)
         toggle(T, N);
       else if (Density)
         Queue.emplace(*Density, N);
@@ -200,19 +205,26 @@ void Search::enumerate(Tally &T, ArrayRef<unsigned> Undecided, Tally &Best) {
 /// Turns \p Best, which is too large, into the best choice that fits.
 void Search::ration(Tally &Best) {
   shrink(Best);
+  beginPhase();
   grow(Best);
+
+  beginPhase();
   Tally Grown(Graph);
   grow(Grown);
   if (isBetter(Grown, Best))
     Best = std::move(Grown);
+
+  beginPhase();
   exchange(Best);
   if (Options.size() <= MaxExhaustiveOptions) {
+    beginPhase();
     Tally Nothing(Graph);
     enumerate(Nothing, Options, Best);
   }
 }
 
 Tally Search::run() {
+  beginPhase();
   Tally Best(Graph);
   for (unsigned N : Options)
     if (Best.isComputed(N))

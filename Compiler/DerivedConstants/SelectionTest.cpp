@@ -1,0 +1,147 @@
+// SelectionTest.cpp - The choice of values, against brute force and at scale.
+
+#include "Compiler/DerivedConstants/Selection.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include "gtest/gtest.h"
+
+#include <random>
+
+using namespace IGC::derived;
+
+namespace {
+
+class GraphBuilder {
+public:
+  /// Adds a movable node with slots of its own.
+  unsigned add(uint64_t Work, llvm::ArrayRef<unsigned> Operands, bool Escapes,
+               unsigned Dwords = 1) {
+    WorkGraph::Node &Node = Graph.Nodes.emplace_back();
+    Node = {Work, {Operands.begin(), Operands.end()}, {}, Escapes, true};
+    for (; Dwords; --Dwords) {
+      Node.Slots.push_back(Graph.SlotDwords.size());
+      Graph.SlotDwords.push_back(1);
+    }
+    return Graph.Nodes.size() - 1;
+  }
+
+  WorkGraph Graph;
+};
+
+struct Cost {
+  uint64_t Work = 0;
+  unsigned Dwords = 0;
+};
+
+/// Counts from scratch, sharing no code with Tally.
+template <typename Predicate>
+Cost measure(const WorkGraph &Graph, Predicate IsMoved) {
+  Cost Total;
+  std::vector<bool> IsUsed(Graph.Nodes.size());
+  for (unsigned N = Graph.Nodes.size(); N--;) {
+    const WorkGraph::Node &Node = Graph.Nodes[N];
+    if (!IsUsed[N] && !Node.Escapes)
+      continue;
+    if (IsMoved(N)) {
+      Total.Dwords += Node.Slots.size();
+      continue;
+    }
+    Total.Work += Node.Work;
+    for (unsigned Operand : Node.Operands)
+      IsUsed[Operand] = true;
+  }
+  return Total;
+}
+
+/// Returns the work that is left.
+uint64_t solve(const WorkGraph &Graph, unsigned Budget) {
+  Tally Choice = selectMoves(Graph, Budget);
+  Cost Actual = measure(Graph, [&](unsigned N) { return Choice.isMoved(N); });
+  EXPECT_EQ(Choice.getWork(), Actual.Work);
+  EXPECT_EQ(Choice.getDwords(), Actual.Dwords);
+  EXPECT_LE(Actual.Dwords, Budget);
+  return Actual.Work;
+}
+
+WorkGraph makeRandomGraph(unsigned Size, std::mt19937 &Random) {
+  GraphBuilder B;
+  for (unsigned N = 0; N < Size; ++N) {
+    llvm::SmallVector<unsigned> Operands;
+    for (unsigned Count = N ? Random() % 3 : 0; Count; --Count)
+      Operands.push_back(Random() % N);
+    uint64_t Work = Random() % 20;
+    bool Escapes = Random() % 2;
+    B.add(Work, Operands, Escapes, std::array{1, 1, 2, 4}[Random() % 4]);
+  }
+  return B.Graph;
+}
+
+TEST(SelectionTest, MatchesBruteForceOnSmallGraphs) {
+  constexpr unsigned Size = 10;
+  std::mt19937 Random(1);
+  for (unsigned Round = 0; Round < 200; ++Round) {
+    WorkGraph Graph = makeRandomGraph(Size, Random);
+    unsigned Budget = Random() % 10;
+    uint64_t Least = UINT64_MAX;
+    for (unsigned Set = 0; Set < 1 << Size; ++Set) {
+      Cost C = measure(Graph, [&](unsigned N) { return Set >> N & 1; });
+      if (C.Dwords <= Budget)
+        Least = std::min(Least, C.Work);
+    }
+    ASSERT_EQ(solve(Graph, Budget), Least) << "round " << Round;
+  }
+}
+
+TEST(SelectionTest, MovesACostlyValueInsteadOfItsManyUsers) {
+  GraphBuilder B;
+  unsigned Shared = B.add(1000, {}, /*Escapes=*/false);
+  for (unsigned I = 0; I < 200; ++I)
+    B.add(1, Shared, /*Escapes=*/true);
+  EXPECT_EQ(solve(B.Graph, 128), 200U - 127);
+}
+
+TEST(SelectionTest, MovesValuesThatPayOnlyTogether) {
+  GraphBuilder B;
+  llvm::SmallVector<unsigned> Shared;
+  for (unsigned I = 0; I < 50; ++I)
+    Shared.push_back(B.add(10, {}, /*Escapes=*/false));
+  for (unsigned I = 0; I < 3; ++I)
+    B.add(1, Shared, /*Escapes=*/true);
+  for (unsigned I = 0; I < 50; ++I)
+    B.add(20, {}, /*Escapes=*/true);
+  EXPECT_EQ(solve(B.Graph, 4), 49U * 20);
+}
+
+TEST(SelectionTest, GivesUpADenseValueToFitALargeOne) {
+  GraphBuilder B;
+  for (unsigned I = 0; I < 50; ++I)
+    B.add(38, {}, /*Escapes=*/true, /*Dwords=*/4);
+  B.add(10, {}, /*Escapes=*/true);
+  EXPECT_EQ(solve(B.Graph, 128), 18U * 38 + 10);
+}
+
+TEST(SelectionTest, FillsTheBudgetWhenTheSearchIsCutShort) {
+  // Every node has two users, so that each trial walks the whole ladder.
+  GraphBuilder B;
+  B.add(1, {}, /*Escapes=*/false);
+  B.add(1, {}, /*Escapes=*/false);
+  for (unsigned N = 2; N < 5000; ++N)
+    B.add(1, {N - 1, N - 2}, /*Escapes=*/N >= 4800);
+  for (unsigned I = 0; I < 200; ++I)
+    B.add(2, {}, /*Escapes=*/true);
+  // Moving the ladder's first two outputs removes all that is below them.
+  EXPECT_EQ(solve(B.Graph, 128), 198U + (200 - 126) * 2);
+}
+
+TEST(SelectionTest, OneCostlyPhaseDoesNotStarveTheNext) {
+  GraphBuilder B;
+  unsigned Chain = B.add(1, {}, /*Escapes=*/false);
+  for (unsigned I = 0; I < 10000; ++I)
+    Chain = B.add(1, Chain, /*Escapes=*/false);
+  for (unsigned I = 0; I < 200; ++I)
+    B.add(1, Chain, /*Escapes=*/true);
+  EXPECT_EQ(solve(B.Graph, 128), 200U - 127);
+}
+
+} // namespace
