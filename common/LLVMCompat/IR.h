@@ -4,6 +4,9 @@
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+
+#include <optional>
 
 namespace IGC::compat {
 
@@ -30,6 +33,32 @@ inline llvm::PointerType *getPointerTo(llvm::Type *Pointee,
 /// Returns null for an opaque pointer.
 inline llvm::Type *getPointeeType(llvm::PointerType *T) {
   return T->getNumContainedTypes() ? T->getContainedType(0) : nullptr;
+}
+
+inline llvm::Function *
+declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID ID,
+                 llvm::ArrayRef<llvm::Type *> Overloads) {
+#if LLVM_VERSION_MAJOR >= 20
+  return llvm::Intrinsic::getOrInsertDeclaration(&M, ID, Overloads);
+#else
+  return llvm::Intrinsic::getDeclaration(&M, ID, Overloads);
+#endif
+}
+
+/// An unset lane of a shuffle's mask gives undef before LLVM 17.
+constexpr bool UnsetShuffleLaneIsPoison = LLVM_VERSION_MAJOR >= 17;
+
+/// Returns the "less than" of llvm.scmp or llvm.ucmp, or nothing for any other
+/// intrinsic.
+inline std::optional<llvm::CmpInst::Predicate>
+getThreeWayOrder([[maybe_unused]] llvm::Intrinsic::ID ID) {
+#if LLVM_VERSION_MAJOR >= 19
+  if (ID == llvm::Intrinsic::scmp)
+    return llvm::CmpInst::ICMP_SLT;
+  if (ID == llvm::Intrinsic::ucmp)
+    return llvm::CmpInst::ICMP_ULT;
+#endif
+  return std::nullopt;
 }
 
 } // namespace IGC::compat

@@ -1,0 +1,98 @@
+// LegalizationHelpers.cpp - The members that IGC's class offers to subclasses.
+// Each forwards to the rewrite that does its job.
+
+#include "Compiler/LegalizationPass.hpp"
+
+#include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Legalize/Rewrites.h"
+#include "Compiler/Legalize/Types.h"
+
+using namespace llvm;
+using namespace IGC;
+
+/// None of these rewrites depends on the target.
+static constexpr LegalizeOptions AnyTarget;
+
+void Legalization::visitFCmpInstUndorderedPredicate(FCmpInst &I) {
+  Rewriter(*I.getFunction(), AnyTarget).apply(I, lowerCompareKeepingNaNs);
+}
+
+void Legalization::visitFCmpInstUndorderedFlushNan(FCmpInst &I) {
+  Rewriter(*I.getFunction(), AnyTarget).apply(I, lowerCompareIgnoringNaNs);
+}
+
+Value *Legalization::addFCmpWithORD(FCmpInst &I) {
+  IRBuilder<> B(&I);
+  return buildOrderedNotEqual(I, B);
+}
+
+Value *Legalization::addFCmpWithUNO(FCmpInst &I) {
+  IRBuilder<> B(&I);
+  return buildUnorderedOrEqual(I, B);
+}
+
+Value *Legalization::findInsert(Value *Vector, unsigned Index) {
+  Value *Lane = findLane(Vector, Index);
+  return isa_and_nonnull<UndefValue>(Lane) ? nullptr : Lane;
+}
+
+Type *Legalization::LegalAllocaType(Type *T) const {
+  return isIrregular(T) ? getStorageType(T, DataLayout("")) : T;
+}
+
+/// Gives \p Old the meaning that \p Convert builds from \p New. Returns the
+/// users that it had.
+static SmallVector<WeakVH>
+redefine(Value &Old, Value &New, Function &F,
+         function_ref<Value *(IRBuilderBase &)> Convert) {
+  Rewriter R(F, AnyTarget);
+  R.moveTo(R.getPointAfter(New));
+  SmallVector<WeakVH> Users;
+  for (Use &U : Old.uses())
+    if (U.getUser() != &New)
+      Users.emplace_back(U.getUser());
+  Old.replaceUsesWithIf(Convert(R.getBuilder()),
+                        [&](Use &U) { return U.getUser() != &New; });
+  return Users;
+}
+
+void Legalization::RecursivelyChangePointerType(Instruction *OldPtr,
+                                                Instruction *NewPtr) {
+  SmallVector<WeakVH> Users =
+      redefine(*OldPtr, *NewPtr, *NewPtr->getFunction(), [&](IRBuilderBase &B) {
+        return B.CreatePointerCast(NewPtr, OldPtr->getType());
+      });
+  while (!Users.empty()) {
+    auto *User = cast_or_null<Instruction>(Users.pop_back_val());
+    if (!User)
+      continue;
+    if (isa<GetElementPtrInst, BitCastInst>(User))
+      Users.append(User->user_begin(), User->user_end());
+    visitInstruction(*User);
+  }
+}
+
+void Legalization::PromoteFp16ToFp32OnGenSampleCall(CallInst &I) {
+  Rewriter(*I.getFunction(), AnyTarget).apply(I, promoteHalfSample);
+}
+
+void Legalization::PromoteInsertElement(Value *Vector, Value *NewVector) {
+  auto *Parameter = dyn_cast<Argument>(NewVector);
+  Function *F = Parameter ? Parameter->getParent()
+                          : cast<Instruction>(NewVector)->getFunction();
+  for (Value *User : redefine(*Vector, *NewVector, *F, [&](IRBuilderBase &B) {
+         return B.CreateIsNotNull(NewVector);
+       }))
+    if (User)
+      visitInstruction(*cast<Instruction>(User));
+}
+
+void Legalization::unifyReturnInsts(Function &F) {
+  SmallVector<ReturnInst *> Returns;
+  for (BasicBlock &Block : F)
+    if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
+      Returns.push_back(Return);
+  Rewriter R(F, AnyTarget);
+  if (!findUnmergeableReturn(Returns))
+    unifyReturns(Returns, R);
+}

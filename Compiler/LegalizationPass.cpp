@@ -1,0 +1,196 @@
+// LegalizationPass.cpp - Runs the transforms of Legalize/ as passes, under
+// either pass manager.
+
+#include "Compiler/LegalizationPass.hpp"
+
+#include "Compiler/IGCPassSupport.h"
+#include "Compiler/InitializePasses.h"
+#include "Compiler/Legalize/Legalize.h"
+#include "Compiler/PassEnvironment.h"
+#include "common/ResourceAddrSpace.h"
+
+using namespace llvm;
+using namespace IGC;
+
+/// \p Requested is what the pass was constructed with, if anything.
+static NaNMode getNaNMode(const PassEnvironment &Environment,
+                          std::optional<bool> Requested) {
+  std::optional<bool> Forced = Environment.getContext().getPreserveNaN();
+  if (Forced == true)
+    return NaNMode::Preserve;
+  if (Environment.hasOption(&CompOptions::FiniteMathOnly))
+    return NaNMode::KeepTests;
+  bool ByDefault =
+      Forced != false && !Environment.hasOption(&CompOptions::NoNaNs);
+  return Requested.value_or(ByDefault) ? NaNMode::Preserve : NaNMode::Ignore;
+}
+
+static LegalizeOptions getOptions(Function &F,
+                                  const PassEnvironment &Environment,
+                                  std::optional<bool> PreserveNaN = {}) {
+  CodeGenContext &Context = Environment.getContext();
+  LegalizeOptions Options;
+  Options.Target = Context.platform.getCapabilities();
+  Options.Target.HasFP64 &= !Context.getRegkeys().ForceDPEmulation;
+  Options.NaNs = getNaNMode(Environment, PreserveNaN);
+  Options.IsOpenCL = Context.type == ShaderType::OPENCL_SHADER;
+  Options.FastRelaxedMath =
+      Environment.hasOption(&CompOptions::FastRelaxedMath);
+  Options.KeepsStandardStores = Context.getRegkeys().EnableTestSplitI64;
+
+  constexpr int LocalWindowStartId = 44;
+  Argument *Start = Environment.findImplicitArgument(F, LocalWindowStartId);
+  if (Start && Start->getType()->isPointerTy() &&
+      Start->getType()->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL)
+    Options.LocalWindowStart = Start;
+  return Options;
+}
+
+static LegalizeResult report(LegalizeResult Result, CodeGenContext &Context) {
+  if (Result.Refused)
+    Context.EmitError("cannot legalize: " + Result.Reason, Result.Refused);
+  return Result;
+}
+
+static LegalizeResult runLegalization(Function &F,
+                                      const PassEnvironment &Environment,
+                                      std::optional<bool> PreserveNaN = {}) {
+  if (!Environment.isListed(F))
+    return {};
+  LegalizeResult Result = legalize(F, getOptions(F, Environment, PreserveNaN));
+  if (!Result.Refused)
+    Environment.getContext().m_instrTypes.numInsts = Result.InstructionCount;
+  return report(std::move(Result), Environment.getContext());
+}
+
+static bool runFDIVEmulation(Function &F, const PassEnvironment &Environment) {
+  return report(emulateDivisions(F, getOptions(F, Environment)),
+                Environment.getContext())
+      .Changed;
+}
+
+//===----------------------------------------------------------------------===//
+// The legacy pass manager
+//===----------------------------------------------------------------------===//
+
+char Legalization::ID;
+
+Legalization::Legalization(std::optional<bool> PreserveNaN)
+    : FunctionPass(ID), PreserveNaN(PreserveNaN) {
+  initializeLegalizationPass(*PassRegistry::getPassRegistry());
+}
+
+void Legalization::getAnalysisUsage(AnalysisUsage &Usage) const {
+  PassEnvironment::require(Usage);
+}
+
+bool Legalization::runOnFunction(Function &F) {
+  return runLegalization(F, PassEnvironment(*this, *F.getParent()), PreserveNaN)
+      .Changed;
+}
+
+void Legalization::visitInstruction(Instruction &I) {
+  Module &M = *I.getModule();
+  ContextProvider Default;
+  // Outside a pass manager, there are no wrappers to ask.
+  PassEnvironment Environment = getResolver() ? PassEnvironment(*this, M)
+                                              : PassEnvironment(Default.get(M));
+  report(legalize(I, getOptions(*I.getFunction(), Environment, PreserveNaN)),
+         Environment.getContext());
+}
+
+namespace {
+
+class GenOptLegalizer : public FunctionPass {
+public:
+  static char ID;
+
+  GenOptLegalizer() : FunctionPass(ID) {
+    initializeGenOptLegalizerPass(*PassRegistry::getPassRegistry());
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+  }
+
+  bool runOnFunction(Function &F) override { return undoOptimizerWidths(F); }
+};
+
+class GenFDIVEmulation : public FunctionPass {
+public:
+  static char ID;
+
+  GenFDIVEmulation() : FunctionPass(ID) {
+    initializeGenFDIVEmulationPass(*PassRegistry::getPassRegistry());
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    PassEnvironment::require(Usage);
+    Usage.setPreservesCFG();
+  }
+
+  bool runOnFunction(Function &F) override {
+    return runFDIVEmulation(F, PassEnvironment(*this, *F.getParent()));
+  }
+};
+
+} // namespace
+
+char GenOptLegalizer::ID;
+char GenFDIVEmulation::ID;
+
+FunctionPass *IGC::createLegalizationPass() {
+  return new Legalization(std::optional<bool>());
+}
+
+FunctionPass *IGC::createGenOptLegalizer() { return new GenOptLegalizer(); }
+
+FunctionPass *IGC::createGenFDIVEmulation() { return new GenFDIVEmulation(); }
+
+void initializeLegalizationPass(PassRegistry &Registry) {
+  initializeCodeGenContextWrapperPass(Registry);
+  initializeMetaDataUtilsWrapperPass(Registry);
+  registerPass<Legalization>(
+      Registry, "igc-legalization", "VISA Legalizer", PassRole::Transform,
+      []() -> Pass * { return createLegalizationPass(); });
+}
+
+void initializeGenOptLegalizerPass(PassRegistry &Registry) {
+  registerPass<GenOptLegalizer>(Registry, "GenOptLegalizer", "GenOptLegalizer");
+}
+
+void initializeGenFDIVEmulationPass(PassRegistry &Registry) {
+  initializeCodeGenContextWrapperPass(Registry);
+  initializeMetaDataUtilsWrapperPass(Registry);
+  registerPass<GenFDIVEmulation>(Registry, "GenFDIVEmulation",
+                                 "GenFDIVEmulation");
+}
+
+//===----------------------------------------------------------------------===//
+// The new pass manager
+//===----------------------------------------------------------------------===//
+
+static PreservedAnalyses keepCFGUnlessChanged(bool Changed) {
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
+}
+
+PreservedAnalyses LegalizationPass::run(Function &F,
+                                        FunctionAnalysisManager &) {
+  // Even without new blocks, swapped successors outdate branch probabilities.
+  return runLegalization(F, PassEnvironment(Provider.get(*F.getParent())))
+                 .Changed
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
+}
+
+PreservedAnalyses GenOptLegalizerPass::run(Function &F,
+                                           FunctionAnalysisManager &) {
+  return keepCFGUnlessChanged(undoOptimizerWidths(F));
+}
+
+PreservedAnalyses GenFDIVEmulationPass::run(Function &F,
+                                            FunctionAnalysisManager &) {
+  return keepCFGUnlessChanged(
+      runFDIVEmulation(F, PassEnvironment(Provider.get(*F.getParent()))));
+}

@@ -1,0 +1,207 @@
+// Division.cpp - Builds x / y from the reciprocal, for a target with no divide.
+//
+// x * (1 / y) is within 2.5 ULP as long as 1 / y is a normal number: the
+// reciprocal's 1 ULP can count double, and the product rounds once. For a tiny
+// or a huge y it is not normal, so both operands are scaled first:
+//
+//   (x * S) * (1 / (y * S))
+//
+// S is a power of two near the fourth root of 1 / |y|. Because it lies between
+// 1 and 1 / |y|, x * S lies between x and the quotient, and so it overflows or
+// underflows only if the quotient does.
+
+#include "Compiler/Legalize/Division.h"
+
+#include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Legalize/Types.h"
+#include "common/LLVMCompat/IR.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace IGC;
+
+bool IGC::isExpandedDivision(const Instruction &I) {
+  return I.getOpcode() == Instruction::FDiv &&
+         I.getType()->getScalarSizeInBits() <= 32 &&
+         !match(I.getOperand(0), m_FPOne());
+}
+
+/// Whether the float \p Y is known to be neither denormal nor close to the
+/// largest float, so that its reciprocal needs no scaling.
+static bool isModerate(const Value *Y, unsigned Depth = 0) {
+  if (const auto *C = dyn_cast<ConstantFP>(Y)) {
+    const APFloat &Number = C->getValueAPF();
+    return !Number.isFiniteNonZero() ||
+           (!Number.isDenormal() && ilogb(Number) < 126);
+  }
+  const auto *I = dyn_cast<Instruction>(Y);
+  if (!I || Depth == 3)
+    return false;
+  auto IsOperandModerate = [&](unsigned Index) {
+    return isModerate(I->getOperand(Index), Depth + 1);
+  };
+  switch (I->getOpcode()) {
+  case Instruction::SIToFP:
+  case Instruction::UIToFP:
+    return I->getOperand(0)->getType()->getScalarSizeInBits() <= 64;
+  case Instruction::FPExt:
+    return I->getOperand(0)->getType()->isHalfTy();
+  case Instruction::FNeg:
+    return IsOperandModerate(0);
+  case Instruction::Select:
+    return IsOperandModerate(1) && IsOperandModerate(2);
+  case Instruction::Call:
+    break;
+  default:
+    return false;
+  }
+  switch (cast<CallInst>(I)->getIntrinsicID()) {
+  case Intrinsic::sqrt:
+    return true;
+  case Intrinsic::fabs:
+    return IsOperandModerate(0);
+  case Intrinsic::minnum:
+  case Intrinsic::maxnum:
+    return IsOperandModerate(0) && IsOperandModerate(1);
+  default:
+    return false;
+  }
+}
+
+namespace {
+
+/// 1 / (y * Scale). Scale is null where it would be 1.
+struct Reciprocal {
+  Value *Inverse = nullptr;
+  Value *Scale = nullptr;
+};
+
+class DivisionExpander {
+public:
+  explicit DivisionExpander(Rewriter &R)
+      : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
+        Zero(ConstantFP::get(Float, 0)), One(ConstantFP::get(Float, 1)),
+        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)),
+        Two(B.getInt32(2)) {}
+
+  void expand(Instruction &I);
+
+private:
+  Value *divide(Instruction &I, Value *X, Value *Y);
+  Value *divideFloats(Value *X, Value *Y);
+  Value *makeEqualOperandsExact(Value *X, Value *Y, Value *Quotient);
+  Reciprocal getReciprocal(Value *Y);
+  Value *buildScale(Value *Y);
+
+  Rewriter &R;
+  IRBuilderBase &B;
+  // Looking a constant up costs as much as building an instruction.
+  Type *Float;
+  Type *Word;
+  Constant *Zero;
+  Constant *One;
+  Constant *ExponentMask;
+  Constant *TopScale;
+  Constant *Two;
+  Function *FMA = nullptr;
+
+  /// The divisors met so far in one block, under one set of flags.
+  SmallDenseMap<Value *, Reciprocal, 8> Reciprocals;
+  BasicBlock *Block = nullptr;
+  FastMathFlags Flags;
+};
+
+} // namespace
+
+/// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
+Value *DivisionExpander::buildScale(Value *Y) {
+  Value *Quarter = B.CreateLShr(B.CreateBitCast(Y, Word), Two);
+  Quarter = B.CreateAnd(Quarter, ExponentMask);
+  return B.CreateBitCast(B.CreateSub(TopScale, Quarter), Float);
+}
+
+Reciprocal DivisionExpander::getReciprocal(Value *Y) {
+  Reciprocal &Result = Reciprocals[Y];
+  if (Result.Inverse)
+    return Result;
+  if (!isModerate(Y)) {
+    Result.Scale = buildScale(Y);
+    Y = B.CreateFMul(Y, Result.Scale);
+  }
+  Result.Inverse = B.CreateFDiv(One, Y);
+  return Result;
+}
+
+Value *DivisionExpander::divideFloats(Value *X, Value *Y) {
+  auto [Inverse, Scale] = getReciprocal(Y);
+  return B.CreateFMul(Scale ? B.CreateFMul(X, Scale) : X, Inverse);
+}
+
+/// x * (1 / x) can miss 1, and OpenCL programs rely on it.
+Value *DivisionExpander::makeEqualOperandsExact(Value *X, Value *Y,
+                                                Value *Quotient) {
+  Value *Exact = One;
+  auto *Known = dyn_cast<ConstantFP>(X);
+  if (Known && !Known->getValueAPF().isNormal())
+    return Quotient;
+  // 0 / 0 and inf / inf must stay NaN. Quotient * 0 + 1 keeps that, in fewer
+  // instructions than a test for it.
+  if (!Known && !Flags.noNaNs()) {
+    if (!FMA)
+      FMA = compat::declareIntrinsic(*R.getFunction().getParent(),
+                                     Intrinsic::fma, {Float});
+    B.clearFastMathFlags();
+    Exact = B.CreateCall(FMA, {Quotient, Zero, One});
+  }
+  return B.CreateSelect(B.CreateFCmpOEQ(X, Y), Exact, Quotient);
+}
+
+/// Divides one lane of \p I.
+Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
+  B.setFastMathFlags(Flags);
+  Type *T = X->getType();
+  if (I.hasAllowReciprocal() || I.hasApproxFunc() ||
+      R.getOptions().FastRelaxedMath)
+    return B.CreateFMul(X, B.CreateFDiv(ConstantFP::get(T, 1), Y));
+
+  // The error in float is far below the last place of a shorter type.
+  if (T != Float) {
+    Y = B.CreateFPExt(Y, Float);
+    return B.CreateFPTrunc(divideFloats(B.CreateFPExt(X, Float), Y), T);
+  }
+
+  Value *Quotient = divideFloats(X, Y);
+  return R.getOptions().IsOpenCL && !isa<Constant>(Y)
+             ? makeEqualOperandsExact(X, Y, Quotient)
+             : Quotient;
+}
+
+void DivisionExpander::expand(Instruction &I) {
+  // The reciprocal of 0 is infinite, though 0 / 0 is not.
+  FastMathFlags Kept = I.getFastMathFlags();
+  Kept.setNoInfs(Kept.noInfs() && Kept.noNaNs());
+  if (I.getParent() != Block || Kept != Flags) {
+    Reciprocals.clear();
+    Block = I.getParent();
+    Flags = Kept;
+  }
+  R.apply(I, [&](Instruction &, Rewriter &) {
+    return buildLanes(B, I.getType(), [&](unsigned Lane) {
+      Value *X = getLane(B, I.getOperand(0), Lane);
+      return divide(I, X, getLane(B, I.getOperand(1), Lane));
+    });
+  });
+}
+
+void IGC::expandDivisions(ArrayRef<Instruction *> Divisions, Rewriter &R) {
+  if (Divisions.empty())
+    return;
+  DivisionExpander Expander(R);
+  for (Instruction *I : Divisions)
+    if (!Rewriter::isErased(*I) && isExpandedDivision(*I))
+      Expander.expand(*I);
+}

@@ -1,0 +1,259 @@
+// Legalize.cpp - Drives the rewrites until a function is legal.
+//
+// One sweep, which edits nothing, picks out the few instructions that may need
+// work. From then on only those, and what the rewrites build, are looked at.
+
+#include "Compiler/Legalize/Legalize.h"
+
+#include "Compiler/Legalize/AggregateSplitter.h"
+#include "Compiler/Legalize/Dispatch.h"
+#include "Compiler/Legalize/Division.h"
+#include "Compiler/Legalize/IntegerWidths.h"
+#include "Compiler/Legalize/Refusals.h"
+#include "Compiler/Legalize/Rewrites.h"
+#include "Compiler/Legalize/Types.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace IGC;
+
+static bool isUnusualType(Type *T) {
+  switch (T->getTypeID()) {
+  case Type::IntegerTyID:
+    return !isStandardWidth(T->getIntegerBitWidth());
+  case Type::FixedVectorTyID:
+  case Type::ScalableVectorTyID:
+    return hasIrregularLanes(T);
+  case Type::StructTyID:
+  case Type::ArrayTyID:
+    return isIrregular(T);
+  default:
+    return false;
+  }
+}
+
+/// Whether \p I has a value that may need work whatever the operation is: an
+/// odd width, an i1 inside a vector or an aggregate, or a constant expression.
+static bool hasUnusualValue(const Instruction &I,
+                            const LegalizeOptions &Options) {
+  for (const Value *V : I.operand_values())
+    if (isUnusualType(V->getType()) ||
+        (isa<ConstantExpr, ConstantAggregate>(V) &&
+         needsExpansion(*V, Options)))
+      return true;
+  return isUnusualType(I.getType());
+}
+
+namespace {
+
+/// What the sweep found, in the order of the function.
+struct Findings {
+  void add(Instruction &I, const DataLayout &Layout,
+           const LegalizeOptions &Options) {
+    InstructionCount += !isa<DbgInfoIntrinsic>(I);
+    bool IsUnusual = hasUnusualValue(I, Options);
+    HasUnusualValues |= IsUnusual;
+    if (IsUnusual || findRule(I, Layout, Options))
+      Candidates.push_back(&I);
+    if (auto *Return = dyn_cast<ReturnInst>(&I))
+      Returns.push_back(Return);
+    else if (I.getOpcode() == Instruction::FDiv && !Options.Target.HasFDiv)
+      Divisions.push_back(&I);
+  }
+
+  SmallVector<Instruction *, 32> Candidates;
+  SmallVector<Instruction *, 32> Divisions;
+  SmallVector<ReturnInst *, 2> Returns;
+  unsigned InstructionCount = 0;
+  bool HasUnusualValues = false;
+};
+
+class Legalizer {
+public:
+  Legalizer(Function &F, const LegalizeOptions &Options)
+      : Options(Options), R(F, Options) {}
+
+  enum class Scope { Function, Instruction };
+  LegalizeResult run(const Findings &Found, Scope Extent);
+
+private:
+  void runRound();
+  void drain();
+  void rewrite(Instruction &I);
+  void expandNewDivisions();
+
+  const LegalizeOptions &Options;
+  Rewriter R;
+  std::optional<AggregateSplitter> Aggregates;
+  /// A stack, so that what a rewrite builds is lowered before its users are.
+  std::vector<Instruction *> Pending;
+  /// Those whose rule found nothing to do yet, or that have an odd width.
+  SmallVector<Instruction *, 32> Declined;
+  SmallVector<Instruction *> Loops;
+  bool HasNewDivisions = false;
+};
+
+} // namespace
+
+void Legalizer::rewrite(Instruction &I) {
+  bool IsUnusual = hasUnusualValue(I, Options);
+  if (IsUnusual && expandConstantOperands(I, R))
+    return;
+  if (!Options.Target.HasFDiv && isExpandedDivision(I)) {
+    HasNewDivisions = true;
+    return;
+  }
+  Rule Rewrite = findRule(I, R.getLayout(), Options);
+  if (Rewrite && expandsToLoop(I, Options)) {
+    Loops.push_back(&I);
+    return;
+  }
+  bool IsDone = IsUnusual && AggregateSplitter::handles(I)
+                    ? Aggregates->lower(I)
+                    : Rewrite && Rewrite(I, R);
+  if ((IsUnusual || Rewrite) && !Rewriter::isErased(I) && !IsDone)
+    Declined.push_back(&I);
+}
+
+void Legalizer::drain() {
+  for (R.takeNewWork(Pending); !Pending.empty(); R.takeNewWork(Pending)) {
+    Instruction *I = Pending.back();
+    Pending.pop_back();
+    if (!Rewriter::isErased(*I))
+      rewrite(*I);
+  }
+}
+
+/// Runs the rules on what is pending, and again on what declined last time.
+void Legalizer::runRound() {
+  Pending.insert(Pending.begin(), Declined.rbegin(), Declined.rend());
+  Declined.clear();
+  Aggregates.emplace(R);
+  drain();
+  // Last first, so that each split moves only the code up to the next one.
+  while (!Loops.empty()) {
+    Instruction *I = Loops.pop_back_val();
+    if (!Rewriter::isErased(*I))
+      findRule(*I, R.getLayout(), Options)(*I, R);
+    drain();
+  }
+  R.eraseDeadCode();
+}
+
+void Legalizer::expandNewDivisions() {
+  SmallVector<Instruction *> Divisions;
+  for (Instruction &I : instructions(R.getFunction()))
+    if (isExpandedDivision(I))
+      Divisions.push_back(&I);
+  expandDivisions(Divisions, R);
+}
+
+LegalizeResult Legalizer::run(const Findings &Found, Scope Extent) {
+  unifyReturns(Found.Returns, R);
+  Pending.assign(Found.Candidates.rbegin(), Found.Candidates.rend());
+  R.takeNewWork(Pending);
+  expandDivisions(Found.Divisions, R);
+
+  // The widths wait for a round in which no rule applies, so that they meet
+  // only the operations that they know.
+  size_t Before = 0;
+  do {
+    Before = R.getEditCount();
+    runRound();
+    if (std::exchange(HasNewDivisions, false))
+      expandNewDivisions();
+    if (R.getEditCount() == Before && Extent == Scope::Function &&
+        any_of(Declined, [](Instruction *I) {
+          return !Rewriter::isErased(*I) && needsWidthLowering(*I);
+        }))
+      lowerIntegerWidths(R);
+  } while (R.getEditCount() != Before);
+
+  LegalizeResult Result;
+  Result.Changed = R.getEditCount() != 0;
+  Result.ChangedCFG = R.hasChangedCFG();
+  Result.InstructionCount = Found.InstructionCount + R.getGrowth();
+  return Result;
+}
+
+static LegalizeResult refuse(const Instruction &I, std::string Reason) {
+  LegalizeResult Result;
+  Result.Refused = &I;
+  Result.Reason = std::move(Reason);
+  return Result;
+}
+
+static std::optional<LegalizeResult>
+findRefusal(const Findings &Found, const LegalizeOptions &Options) {
+  for (Instruction *I : Found.Candidates)
+    if (auto Reason = findRefusal(*I, Options))
+      return refuse(*I, *Reason);
+  for (Instruction *I : Found.Divisions)
+    if (I->getType()->isVectorTy() && isExpandedDivision(*I))
+      if (auto Reason = findOversizedValue(*I))
+        return refuse(*I, *Reason);
+  if (ReturnInst *Return = findUnmergeableReturn(Found.Returns))
+    return refuse(*Return,
+                  "a return after a musttail or deoptimize call cannot "
+                  "be merged with the others");
+  return std::nullopt;
+}
+
+static Findings sweep(Function &F, const LegalizeOptions &Options) {
+  const DataLayout &Layout = F.getParent()->getDataLayout();
+  Findings Found;
+  for (BasicBlock &Block : F)
+    for (Instruction &I : Block)
+      Found.add(I, Layout, Options);
+  return Found;
+}
+
+LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
+  Findings Found = sweep(F, Options);
+  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
+    return *Refusal;
+
+  // Unreachable code can use a value before it is defined, or in its own
+  // definition. The rewrites of unusual values follow definitions.
+  bool DroppedBlocks = Found.HasUnusualValues && EliminateUnreachableBlocks(F);
+  if (DroppedBlocks)
+    Found = sweep(F, Options);
+
+  LegalizeResult Result =
+      Legalizer(F, Options).run(Found, Legalizer::Scope::Function);
+  Result.Changed |= DroppedBlocks;
+  Result.ChangedCFG |= DroppedBlocks;
+  if (Result.ChangedCFG)
+    Result.InstructionCount = count_if(instructions(F), [](Instruction &I) {
+      return !isa<DbgInfoIntrinsic>(I);
+    });
+  return Result;
+}
+
+LegalizeResult IGC::legalize(Instruction &I, const LegalizeOptions &Options) {
+  Findings Found;
+  Found.add(I, I.getModule()->getDataLayout(), Options);
+  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
+    return *Refusal;
+  return Legalizer(*I.getFunction(), Options)
+      .run(Found, Legalizer::Scope::Instruction);
+}
+
+LegalizeResult IGC::emulateDivisions(Function &F,
+                                     const LegalizeOptions &Options) {
+  Findings Found;
+  for (Instruction &I : instructions(F))
+    if (isExpandedDivision(I))
+      Found.Divisions.push_back(&I);
+  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
+    return *Refusal;
+  Rewriter R(F, Options);
+  expandDivisions(Found.Divisions, R);
+  LegalizeResult Result;
+  Result.Changed = R.getEditCount() != 0;
+  return Result;
+}

@@ -1,0 +1,31 @@
+// Options.h - All that the rewrites know about the target and the shader.
+
+#pragma once
+
+#include "Compiler/CISACodeGen/Platform.hpp"
+
+namespace llvm {
+class Argument;
+} // namespace llvm
+
+namespace IGC {
+
+/// Which float compares must be right when an operand is NaN.
+enum class NaNMode {
+  Ignore,
+  KeepTests, ///< Only those that ask whether a value is NaN.
+  Preserve,
+};
+
+struct LegalizeOptions {
+  PlatformCapabilities Target;
+  NaNMode NaNs = NaNMode::Preserve;
+  bool IsOpenCL = true;
+  bool FastRelaxedMath = false;
+  /// Whether a store of a standard width stays whole even if it is not native.
+  bool KeepsStandardStores = false;
+  /// Where the generic address space maps local memory, if the function knows.
+  llvm::Argument *LocalWindowStart = nullptr;
+};
+
+} // namespace IGC

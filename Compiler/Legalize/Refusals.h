@@ -1,0 +1,23 @@
+// Refusals.h - What legalization cannot do, found before it edits anything.
+
+#pragma once
+
+#include "Compiler/Legalize/Options.h"
+
+#include <optional>
+#include <string>
+
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
+namespace IGC {
+
+/// Says why \p I cannot be made legal, or returns nothing if it can.
+std::optional<std::string> findRefusal(const llvm::Instruction &I,
+                                       const LegalizeOptions &Options);
+
+/// Says why a value that \p I makes or takes cannot be split into its lanes.
+std::optional<std::string> findOversizedValue(const llvm::Instruction &I);
+
+} // namespace IGC

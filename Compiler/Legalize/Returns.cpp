@@ -1,0 +1,55 @@
+// Returns.cpp - Gives a function one exit.
+
+#include "Compiler/Legalize/Rewrites.h"
+
+#include "Compiler/GenISA/GenISA.h"
+
+using namespace llvm;
+using namespace IGC;
+
+/// The thread ends at a suspend call, so the return after one stays there.
+static SmallVector<ReturnInst *> getExits(ArrayRef<ReturnInst *> Returns) {
+  SmallVector<ReturnInst *> Exits;
+  if (Returns.size() > 1)
+    copy_if(Returns, std::back_inserter(Exits), [](ReturnInst *Return) {
+      return none_of(*Return->getParent(), isSuspendCall);
+    });
+  if (Exits.size() == 1)
+    Exits.clear();
+  return Exits;
+}
+
+ReturnInst *IGC::findUnmergeableReturn(ArrayRef<ReturnInst *> Returns) {
+  for (ReturnInst *Exit : getExits(Returns))
+    if (Exit->getParent()->getTerminatingMustTailCall() ||
+        Exit->getParent()->getTerminatingDeoptimizeCall())
+      return Exit;
+  return nullptr;
+}
+
+void IGC::unifyReturns(ArrayRef<ReturnInst *> Returns, Rewriter &R) {
+  SmallVector<ReturnInst *> Exits = getExits(Returns);
+  if (Exits.empty())
+    return;
+  Function &F = R.getFunction();
+  IRBuilderBase &B = R.getBuilder();
+  auto *Unified = BasicBlock::Create(F.getContext(), "UnifiedReturnBlock", &F);
+  R.moveTo(*Exits.back());
+  B.SetInsertPoint(Unified);
+  PHINode *Result = nullptr;
+  if (F.getReturnType()->isVoidTy()) {
+    B.CreateRetVoid();
+  } else {
+    Result = B.CreatePHI(F.getReturnType(), Exits.size(), "UnifiedRetVal");
+    B.CreateRet(Result);
+  }
+
+  for (ReturnInst *Exit : Exits) {
+    if (Result)
+      Result->addIncoming(Exit->getReturnValue(), Exit->getParent());
+    R.moveTo(*Exit);
+    B.CreateBr(Unified);
+    R.erase(*Exit);
+  }
+  R.noteChangedCFG();
+}

@@ -1,0 +1,120 @@
+// Rewriter.h - The bookkeeping that every rewrite shares.
+//
+// A rewrite is a function `Value *lowerX(Instruction &, Rewriter &)`. It builds
+// and returns the replacement, or returns null before it builds anything. What
+// it builds may itself be illegal: that is lowered in turn.
+
+#pragma once
+
+#include "Compiler/Legalize/Options.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+#include <vector>
+
+namespace IGC {
+
+class Rewriter {
+public:
+  Rewriter(llvm::Function &F, const LegalizeOptions &Options);
+  Rewriter(const Rewriter &) = delete;
+  Rewriter &operator=(const Rewriter &) = delete;
+  ~Rewriter();
+
+  llvm::Function &getFunction() const { return F; }
+  const llvm::DataLayout &getLayout() const { return Layout; }
+  const LegalizeOptions &getOptions() const { return Options; }
+  llvm::IRBuilderBase &getBuilder() { return Builder; }
+
+  /// Builds before \p I from now on, at its location, with no fast-math flags.
+  void moveTo(llvm::Instruction &I);
+
+  /// Runs a rewrite on \p I, and puts what it returns in the place of \p I.
+  template <typename InstT, typename RewriteT>
+  bool apply(InstT &I, RewriteT &&Rewrite) {
+    moveTo(I);
+    llvm::Value *Replacement = Rewrite(I, *this);
+    if (Replacement)
+      replace(I, Replacement);
+    return Replacement;
+  }
+
+  /// Gives \p New the name and the uses of \p Old, and erases \p Old.
+  void replace(llvm::Instruction &Old, llvm::Value *New);
+
+  /// Erases \p Old, whose users go too. A single part takes over its name, and
+  /// the variables that it described.
+  void replaceByParts(llvm::Instruction &Old,
+                      llvm::ArrayRef<llvm::Value *> Parts);
+
+  /// \p I stays allocated while the rewriter lives, so lists may still hold it.
+  void erase(llvm::Instruction &I);
+  static bool isErased(const llvm::Instruction &I) { return !I.getParent(); }
+
+  /// Changes an operand in place. Its user is looked at again.
+  void setOperand(llvm::Use &Operand, llvm::Value *New);
+
+  /// Returns a form of \p V that gives every use the same value.
+  llvm::Value *freeze(llvm::Value *V);
+
+  /// Converts the incoming values of \p Phi, once at the end of each of its
+  /// predecessors. The results are in the order of its operands.
+  llvm::SmallVector<llvm::Value *>
+  convertIncoming(llvm::PHINode &Phi,
+                  llvm::function_ref<llvm::Value *(llvm::Value *)> Convert);
+
+  /// Builds a phi like \p Phi that merges converted values, and leaves the
+  /// builder after the phis of the block.
+  llvm::PHINode *
+  convertPhi(llvm::PHINode &Phi, llvm::Type *NewType,
+             llvm::function_ref<llvm::Value *(llvm::Value *)> Convert);
+
+  /// Returns the first place where the argument or instruction \p V is known.
+  llvm::Instruction &getPointAfter(llvm::Value &V);
+
+  /// Splits the block at the builder, and moves the builder into a loop of one
+  /// block between the halves. Returns the half that enters the loop.
+  llvm::BasicBlock *beginLoop(const llvm::Twine &Name);
+  /// Closes that loop, and moves the builder back to where it was.
+  void endLoop(llvm::Value *GoesOn);
+
+  /// Moves into \p Stack, first on top, the instructions built or affected
+  /// since the last call.
+  void takeNewWork(std::vector<llvm::Instruction *> &Stack);
+
+  /// Erases what the rewrites so far have left unused.
+  void eraseDeadCode();
+  /// Says that new phis may keep each other alive, as the parts of a split
+  /// value do when nothing reads them.
+  void expectDeadCycles() { MayHaveDeadCycles = true; }
+
+  /// Grows with every edit.
+  size_t getEditCount() const { return Edits + Created.size(); }
+  /// The instructions built, less those erased.
+  ptrdiff_t getGrowth() const { return Created.size() - Erased.size(); }
+  bool hasChangedCFG() const { return ChangedCFG; }
+  void noteChangedCFG() { ChangedCFG = true; }
+
+private:
+  void eraseDeadCycles();
+
+  llvm::Function &F;
+  const llvm::DataLayout &Layout;
+  const LegalizeOptions &Options;
+  llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter>
+      Builder;
+
+  std::vector<llvm::Instruction *> Created;
+  /// How much of Created has been handed out, and checked for uses.
+  size_t HandedOut = 0;
+  size_t Swept = 0;
+  llvm::SmallVector<llvm::Instruction *> Affected;
+  llvm::SmallVector<llvm::Instruction *, 32> MaybeDead;
+  llvm::SmallVector<llvm::Instruction *, 32> Erased;
+  llvm::BasicBlock *LoopExit = nullptr;
+  size_t Edits = 0;
+  bool MayHaveDeadCycles = false;
+  bool ChangedCFG = false;
+};
+
+} // namespace IGC

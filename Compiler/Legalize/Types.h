@@ -1,0 +1,76 @@
+// Types.h - Sorts types by what legalization must do about them.
+//
+// A width is standard if it is 1, 8, 16, 32 or 64, and otherwise odd. A type is
+// irregular if it holds an i1 or an odd width, which memory cannot take as is.
+
+#pragma once
+
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/DerivedTypes.h"
+
+namespace IGC {
+
+inline bool isStandardWidth(unsigned Bits) {
+  return Bits == 32 || Bits == 1 || Bits == 64 || Bits == 16 || Bits == 8;
+}
+
+/// Whether \p T is an integer of an odd width, or a vector of them.
+inline bool hasOddLanes(const llvm::Type *T) {
+  const auto *Lane = llvm::dyn_cast<llvm::IntegerType>(T->getScalarType());
+  return Lane && !isStandardWidth(Lane->getBitWidth());
+}
+
+inline bool hasBoolLanes(const llvm::Type *T) {
+  const auto *Lane = llvm::dyn_cast<llvm::IntegerType>(T->getScalarType());
+  return Lane && Lane->getBitWidth() == 1;
+}
+
+inline bool hasIrregularLanes(const llvm::Type *T) {
+  return hasBoolLanes(T) || hasOddLanes(T);
+}
+
+inline bool hasBFloatLanes(const llvm::Type *T) {
+  return T->getScalarType()->isBFloatTy();
+}
+
+inline bool isBoolVector(const llvm::Type *T) {
+  return T->isVectorTy() && hasBoolLanes(T);
+}
+
+/// Like hasOddLanes and hasIrregularLanes, at any depth of a struct or array.
+bool holdsOddWidth(llvm::Type *T);
+bool isIrregular(llvm::Type *T);
+
+/// Whether \p T is a scalar integer that the target has no registers for. A
+/// layout that names no native widths has the standard ones.
+bool isNonNativeInteger(const llvm::Type *T, const llvm::DataLayout &Layout);
+
+/// Returns the width that an integer of up to 64 bits is promoted to.
+inline unsigned getPromotedWidth(unsigned Bits) { return Bits <= 32 ? 32 : 64; }
+
+/// A scalar has one lane.
+inline unsigned getLaneCount(const llvm::Type *T) {
+  const auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(T);
+  return Vector ? Vector->getNumElements() : 1;
+}
+
+/// Returns a type with the shape of \p Shape, and lanes of type \p Lane.
+inline llvm::Type *withLanes(llvm::Type *Shape, llvm::Type *Lane) {
+  auto *Vector = llvm::dyn_cast<llvm::VectorType>(Shape);
+  return Vector ? llvm::VectorType::get(Lane, Vector) : Lane;
+}
+
+inline llvm::Type *withIntegerLanes(llvm::Type *Shape, unsigned Bits) {
+  return withLanes(Shape, llvm::IntegerType::get(Shape->getContext(), Bits));
+}
+
+/// Returns the integer type that \p T can be bitcast to, lane for lane.
+inline llvm::Type *getBitsType(llvm::Type *T) {
+  return withIntegerLanes(T, T->getScalarSizeInBits());
+}
+
+inline llvm::Type *withFloatLanes(llvm::Type *Shape) {
+  return withLanes(Shape, llvm::Type::getFloatTy(Shape->getContext()));
+}
+
+} // namespace IGC
