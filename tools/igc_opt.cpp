@@ -1,9 +1,11 @@
 // igc_opt.cpp - Runs passes on a file of LLVM IR.
 
+#include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/ContextFlags.h"
 #include "tools/driver/Input.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/PassRegistry.h"
@@ -35,6 +37,11 @@ static cl::opt<bool>
     Debugifies("enable-debugify", cl::ZeroOrMore,
                cl::desc("Run -debugify first, and -check-debugify last"),
                cl::cat(getFlagCategory()));
+
+static cl::opt<std::string> ProgramPath(
+    "cb-program", cl::value_desc("file"),
+    cl::desc("Where to write the program that -GenUpdateCB extracts"),
+    cl::cat(getFlagCategory()));
 
 static std::vector<const PassInfo *> getPasses() {
   std::vector<const PassInfo *> Passes = getRequestedPasses();
@@ -70,6 +77,16 @@ static int writeModule(const Module &M) {
   });
 }
 
+static int writeProgram(const CodeGenContext &Context) {
+  return writeFile(ProgramPath, [&](raw_ostream &OS) {
+    if (void *Program = Context.m_ConstantBufferReplaceShaderPatterns)
+      OS << StringRef(static_cast<const char *>(Program),
+                      Context.m_ConstantBufferReplaceShaderPatternsSize);
+    else
+      OS << toStringRef(DerivedConstantsProgram::encodeEmpty());
+  });
+}
+
 static int reportErrors(const CodeGenContext &Context) {
   SmallVector<StringRef> Lines;
   StringRef(Context.GetError()).rtrim().split(Lines, '\n');
@@ -100,5 +117,7 @@ int main(int Argc, char **Argv) {
   if (verifyModule(M, &errs()))
     return reportFailure(getDisplayName(InputPath) +
                          ": the passes produced invalid IR");
+  if (!ProgramPath.empty() && writeProgram(Context) != 0)
+    return 1;
   return WritesNothing ? 0 : writeModule(M);
 }

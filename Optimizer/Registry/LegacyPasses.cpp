@@ -2,19 +2,43 @@
 
 #include "Optimizer/Registry/Passes.h"
 
-#include "Compiler/CodeGenContextWrapper.hpp"
-#include "Compiler/InitializePasses.h"
-#include "Compiler/MetaDataUtilsWrapper.h"
+#include "Compiler/IGCPassSupport.h"
+#include "Optimizer/Registry/PassList.h"
 
 #include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
 using namespace IGC;
 
+namespace {
+
+/// The standard pipeline as one pass, so that a command line can name it.
+class Pipeline : public ModulePass {
+public:
+  static char ID;
+
+  Pipeline() : ModulePass(ID) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<CodeGenContextWrapper>();
+  }
+
+  bool runOnModule(Module &M) override {
+    legacy::PassManager PM;
+    addStandardPipeline(PM,
+                        getAnalysis<CodeGenContextWrapper>().getContextFor(M));
+    return PM.run(M);
+  }
+};
+
+} // namespace
+
+char Pipeline::ID;
+
 void IGC::initializePasses(PassRegistry &Registry) {
-  initializeCodeGenContextWrapperPass(Registry);
-  initializeMetaDataUtilsWrapperPass(Registry);
-  initializeVerifyLegalPass(Registry);
+  forEachPass([&](auto Entry) { Entry.Initialize(Registry); });
+  registerPass<Pipeline>(Registry, "igc-pipeline",
+                         "Every pass that applies, in a sound order");
 }
 
 void IGC::addContextWrappers(legacy::PassManagerBase &PM,
@@ -22,4 +46,15 @@ void IGC::addContextWrappers(legacy::PassManagerBase &PM,
   PM.add(new CodeGenContextWrapper(&Context));
   PM.add(new MetaDataUtilsWrapper(Context.getMetaDataUtils(),
                                   Context.getModuleMetaData()));
+}
+
+void IGC::addStandardPipeline(legacy::PassManagerBase &PM,
+                              CodeGenContext &Context) {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializePasses(Registry);
+  addContextWrappers(PM, Context);
+  forEachPass([&](auto Entry) {
+    if (Entry.isInPipeline(Context))
+      PM.add(Registry.getPassInfo(Entry.Name)->createPass());
+  });
 }

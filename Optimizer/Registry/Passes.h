@@ -4,7 +4,10 @@
 
 #include "Compiler/ContextProvider.h"
 
+#include "llvm/IR/PassManager.h"
+
 namespace llvm {
+class PassBuilder;
 class PassRegistry;
 namespace legacy {
 class PassManagerBase;
@@ -19,5 +22,19 @@ void initializePasses(llvm::PassRegistry &Registry);
 /// Adds the two wrappers that carry \p Context to the passes added after them.
 void addContextWrappers(llvm::legacy::PassManagerBase &PM,
                         CodeGenContext &Context);
+
+/// Adds the wrappers and every pass, in a sound order that ends with the check
+/// for legality. It has a module pass, so \p PM cannot be a
+/// FunctionPassManager.
+void addStandardPipeline(llvm::legacy::PassManagerBase &PM,
+                         CodeGenContext &Context);
+
+/// The same pipeline for the new pass manager.
+void addStandardPipeline(llvm::ModulePassManager &PM,
+                         const ContextProvider &Provider = {});
+
+/// Teaches \p Builder the name of every pass, and `igc-pipeline`.
+void registerPassNames(llvm::PassBuilder &Builder,
+                       const ContextProvider &Provider = {});
 
 } // namespace IGC

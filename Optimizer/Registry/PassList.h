@@ -1,0 +1,41 @@
+// PassList.h - Every pass, once, in the order of the standard pipeline.
+
+#pragma once
+
+#include "Compiler/GenUpdateCB.h"
+#include "Compiler/InitializePasses.h"
+#include "Compiler/LegalizationPass.hpp"
+#include "Compiler/VerifyLegal.h"
+
+namespace IGC {
+
+/// What the registry knows of a pass whose new-PM twin is \p TwinT.
+template <typename TwinT> struct PassEntry {
+  using Twin = TwinT;
+
+  llvm::StringRef Name;
+  void (*Initialize)(llvm::PassRegistry &);
+  /// If set, the pipeline has the pass only when this regkey is.
+  bool Regkeys::*OnlyIf = nullptr;
+
+  bool isInPipeline(const CodeGenContext &Context) const {
+    return !OnlyIf || Context.getRegkeys().*OnlyIf;
+  }
+};
+
+/// Calls \p Visit with the PassEntry of each pass.
+template <typename VisitorT> void forEachPass(VisitorT Visit) {
+  Visit(PassEntry<GenOptLegalizerPass>{"GenOptLegalizer",
+                                       initializeGenOptLegalizerPass});
+  // Before divisions are expanded, so that the CPU does them exactly.
+  Visit(PassEntry<GenUpdateCBPass>{"GenUpdateCB", initializeGenUpdateCBPass});
+  Visit(PassEntry<GenFDIVEmulationPass>{"GenFDIVEmulation",
+                                        initializeGenFDIVEmulationPass,
+                                        &Regkeys::EmulateFDIV});
+  Visit(PassEntry<LegalizationPass>{"igc-legalization",
+                                    initializeLegalizationPass});
+  Visit(PassEntry<VerifyLegalPass>{"igc-verify-legal",
+                                   initializeVerifyLegalPass});
+}
+
+} // namespace IGC
