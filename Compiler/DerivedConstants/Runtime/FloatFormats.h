@@ -83,8 +83,10 @@ template <typename Format, bool Flushes> struct FloatType {
 private:
   static Bits flush(Bits Value) {
     constexpr Bits SignMask = Bits(1) << (8 * sizeof(Bits) - 1);
-    return Flushes && !(Value & Format::ExponentMask) ? Value & SignMask
-                                                      : Value;
+    // A predicted branch adds no latency, as a conditional move would.
+    if (__builtin_expect(Flushes && !(Value & Format::ExponentMask), false))
+      return Value & SignMask;
+    return Value;
   }
 };
 

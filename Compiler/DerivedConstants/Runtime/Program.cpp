@@ -7,6 +7,7 @@
 #include "Compiler/DerivedConstants/Runtime/Kernels.h"
 
 #include <algorithm>
+#include <numeric>
 
 using namespace IGC;
 using namespace IGC::derived;
@@ -58,12 +59,29 @@ static Step makeStep(const Listing &L, ValueId Id) {
           O.Operands, uint8_t(getBits(First))};
 }
 
+/// Returns the operations by depth. Neighbours then seldom depend on each
+/// other, so the processor overlaps them.
+static std::vector<ValueId> orderByDepth(const Listing &L) {
+  size_t Size = L.Operations.size();
+  std::vector<ValueId> Depths(Size), Starts(Size + 1), Order(Size);
+  for (size_t Id = 0; Id < Size; ++Id) {
+    const Operation &O = L.Operations[Id];
+    for (unsigned I = 0, Arity = getArity(O.Op); I < Arity; ++I)
+      Depths[Id] = std::max<ValueId>(Depths[Id], Depths[O.Operands[I]] + 1);
+    ++Starts[Depths[Id] + 1];
+  }
+  std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
+  for (size_t Id = 0; Id < Size; ++Id)
+    Order[Starts[Depths[Id]]++] = Id;
+  return Order;
+}
+
 DerivedConstantsProgram::Schedule::Schedule(Listing Decoded)
     : Source(std::move(Decoded)) {
   Steps.reserve(Source.Operations.size());
-  for (size_t Id = 0; Id < Source.Operations.size(); ++Id) {
+  for (ValueId Id : orderByDepth(Source)) {
     const Operation &O = Source.Operations[Id];
-    Input In = {O.Immediate, ValueId(Id), uint8_t(getBytes(O.Type))};
+    Input In = {O.Immediate, Id, uint8_t(getBytes(O.Type))};
     if (O.Op == Opcode::Constant)
       Constants.push_back(In);
     else if (O.Op == Opcode::Load)
