@@ -1,0 +1,27 @@
+// MoveInvariants.h - Runs code motion over all the loops of a function.
+
+#pragma once
+
+#include "common/Types.hpp"
+
+namespace llvm {
+class AAResults;
+class DominatorTree;
+class Function;
+} // namespace llvm
+
+namespace IGC::licm {
+
+struct Options {
+  /// The dwords that may be live in each lane.
+  unsigned Budget;
+  ShaderType Type;
+};
+
+enum class Change { None, Instructions, ControlFlow };
+
+/// Keeps \p DT up to date.
+Change moveInvariants(llvm::Function &F, llvm::DominatorTree &DT,
+                      llvm::AAResults &AA, const Options &Opts);
+
+} // namespace IGC::licm

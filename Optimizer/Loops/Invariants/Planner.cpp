@@ -1,0 +1,196 @@
+// Planner.cpp - Chooses the moves that a loop's registers can afford.
+//
+// If all the moves fit, it takes them all. Otherwise it takes the groups that
+// cost no register, and then single moves, with what they need, in order of the
+// work that they save for each register.
+
+#include "Optimizer/Loops/Invariants/Planner.h"
+
+#include "Optimizer/Loops/Invariants/Operations.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace IGC::licm;
+
+namespace {
+
+class Planner {
+public:
+  Planner(ArrayRef<Move> Moves, const LoopSite &Site)
+      : Moves(Moves), Site(Site),
+        DL(Site.L.getHeader()->getModule()->getDataLayout()),
+        Pressure(Site.L, Site.Blocks, Site.LI, Site.Around),
+        IsChosen(Moves.size()), Refusals(Moves.size(), Obstacle::Budget),
+        Fuel(16 * Moves.size()) {}
+
+  SmallVector<unsigned> plan();
+
+private:
+  enum class Spend { Nothing, UpToBudget };
+
+  int64_t getResultDwords(const Move &M) const;
+  void model(const Move &M, int Sign);
+  bool tryGroup(ArrayRef<unsigned> Group, Spend Allowed);
+  void takeFreeGroups();
+  SmallVector<unsigned> rank() const;
+  void tryWithNeeds(unsigned Index);
+
+  ArrayRef<Move> Moves;
+  const LoopSite &Site;
+  const DataLayout &DL;
+  LoopPressure Pressure;
+  SmallVector<unsigned> Chosen;
+  BitVector IsChosen;
+  SmallVector<Obstacle> Refusals;
+  /// Bounds the steps spent on long chains, which may be refused many times.
+  size_t Fuel;
+};
+
+} // namespace
+
+int64_t Planner::getResultDwords(const Move &M) const {
+  return getDwords(M.Promotes ? *M.Promotes->Store->getValueOperand() : *M.I,
+                   DL);
+}
+
+void Planner::model(const Move &M, int Sign) {
+  if (M.Promotes)
+    Pressure.reserve(Sign * getResultDwords(M));
+  else
+    Pressure.hoist(*M.I, Sign);
+}
+
+/// Takes all of \p Group, which is sorted and has what it needs, or none.
+bool Planner::tryGroup(ArrayRef<unsigned> Group, Spend Allowed) {
+  int64_t ThroughBefore = Pressure.getThrough();
+  int64_t Ceiling = std::max(Site.Budget, Pressure.getPeak());
+  int64_t PreheaderPeak = 0;
+  double Saves = 0;
+  for (unsigned Index : Group) {
+    model(Moves[Index], 1);
+    PreheaderPeak = std::max(PreheaderPeak, Pressure.getEntry());
+    Saves += Moves[Index].Saves;
+  }
+
+  int64_t Growth = Pressure.getThrough() - ThroughBefore;
+  bool Fits = Growth <= 0 || (Allowed == Spend::UpToBudget &&
+                              Pressure.getPeak() <= Site.Budget);
+  // The preheader is part of the loop around this one.
+  Fits &= Site.L.isOutermost() || PreheaderPeak <= Ceiling;
+  // What is live at a suspend point is stored to the frame and loaded again.
+  bool Pays = !Site.Suspends || Growth < 0 ||
+              Saves > MemoryCost * std::max<int64_t>(Growth, 1);
+  if (Fits && Pays) {
+    for (unsigned Index : Group)
+      IsChosen.set(Index);
+    append_range(Chosen, Group);
+    return true;
+  }
+  for (unsigned Index : reverse(Group))
+    model(Moves[Index], -1);
+  Refusals[Group.back()] = Pays ? Obstacle::Budget : Obstacle::Suspend;
+  return false;
+}
+
+/// Hoists that share an operand may free it only together.
+void Planner::takeFreeGroups() {
+  IntEqClasses Classes(Moves.size());
+  DenseMap<const Value *, unsigned> FirstUser;
+  for (unsigned Index = 0; Index != Moves.size(); ++Index) {
+    if (Moves[Index].Promotes)
+      continue;
+    for (unsigned Needed : Moves[Index].Needs)
+      Classes.join(Index, Needed);
+    for (Value *Operand : Moves[Index].I->operands())
+      if (Pressure.getFreedByUse(Operand) > 0)
+        Classes.join(Index,
+                     FirstUser.try_emplace(Operand, Index).first->second);
+  }
+  Classes.compress();
+  std::vector<SmallVector<unsigned, 2>> Groups(Classes.getNumClasses());
+  for (unsigned Index = 0; Index != Moves.size(); ++Index)
+    if (!Moves[Index].Promotes)
+      Groups[Classes[Index]].push_back(Index);
+  for (ArrayRef<unsigned> Group : Groups)
+    if (!Group.empty())
+      tryGroup(Group, Spend::Nothing);
+}
+
+/// Orders the moves by work saved for each register, best first. A move counts
+/// its share of what it needs, and of the operands that it frees.
+SmallVector<unsigned> Planner::rank() const {
+  std::vector<double> Work(Moves.size()), Dwords(Moves.size());
+  std::vector<unsigned> Dependents(Moves.size());
+  for (const Move &M : Moves)
+    for (unsigned Needed : M.Needs)
+      ++Dependents[Needed];
+  for (unsigned Index = 0; Index != Moves.size(); ++Index) {
+    const Move &M = Moves[Index];
+    if (IsChosen[Index])
+      continue;
+    Work[Index] = M.Saves;
+    Dwords[Index] = getResultDwords(M);
+    if (!M.Promotes)
+      for (Value *Operand : M.I->operands())
+        Dwords[Index] -= Pressure.getFreedByUse(Operand);
+    for (unsigned Needed : M.Needs) {
+      Work[Index] += Work[Needed] / Dependents[Needed];
+      Dwords[Index] += Dwords[Needed] / Dependents[Needed];
+    }
+  }
+  // A move that seems free may not be, if it shares its operands with others.
+  auto Worth = [&](unsigned Index) {
+    return std::pair(Dwords[Index] <= 0,
+                     Work[Index] / std::max(Dwords[Index], 1.0));
+  };
+  auto Order = to_vector<8>(seq<unsigned>(0, Moves.size()));
+  stable_sort(Order,
+              [&](unsigned A, unsigned B) { return Worth(A) > Worth(B); });
+  return Order;
+}
+
+void Planner::tryWithNeeds(unsigned Index) {
+  constexpr size_t AlwaysTried = 8;
+  SmallSetVector<unsigned, 8> Closure;
+  Closure.insert(Index);
+  for (size_t Next = 0; Next != Closure.size(); ++Next) {
+    if (Next >= AlwaysTried && Fuel == 0)
+      return;
+    Fuel -= Next >= AlwaysTried;
+    for (unsigned Needed : Moves[Closure[Next]].Needs)
+      if (!IsChosen[Needed])
+        Closure.insert(Needed);
+  }
+  auto Group = Closure.takeVector();
+  sort(Group);
+  tryGroup(Group, Spend::UpToBudget);
+}
+
+SmallVector<unsigned> Planner::plan() {
+  // Taken together, dear moves would pay for cheap ones to cross a suspend.
+  auto All = to_vector<8>(seq<unsigned>(0, Moves.size()));
+  if (!Site.Suspends && tryGroup(All, Spend::UpToBudget))
+    return Chosen;
+  takeFreeGroups();
+  SmallVector<unsigned> Order = rank();
+  // A second sweep uses the room that later moves of the first have made.
+  for (unsigned Sweep = 0; Sweep != 2; ++Sweep)
+    for (unsigned Index : Order)
+      if (!IsChosen[Index])
+        tryWithNeeds(Index);
+  for (unsigned Index : All)
+    if (const Move &M = Moves[Index]; !IsChosen[Index])
+      Site.Log.heldBack(*M.I, M.Promotes ? Motion::Promote : Motion::Hoist,
+                        Refusals[Index]);
+  return Chosen;
+}
+
+SmallVector<unsigned> IGC::licm::planMoves(ArrayRef<Move> Moves,
+                                           const LoopSite &Site) {
+  return Planner(Moves, Site).plan();
+}

@@ -1,0 +1,46 @@
+// Remarks.h - Tells the user what moved, and what was held back.
+
+#pragma once
+
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace IGC::licm {
+
+enum class Motion { Hoist, Sink, Promote };
+
+enum class Obstacle {
+  Budget,
+  Suspend,
+  Convergent,
+  Memory,
+  QueryLimit,
+  MayFault,
+  Disabled,
+  TooDeep,
+};
+
+class Remarks {
+public:
+  Remarks(llvm::Function &F, unsigned Budget) : Emitter(&F), Budget(Budget) {}
+
+  void moved(llvm::Instruction &I, Motion How);
+
+  /// Waits for flush(), since a later round may yet move \p I.
+  void heldBack(llvm::Instruction &I, Motion How, Obstacle Why);
+  void startRound() { Pending.clear(); }
+  void flush();
+
+private:
+  struct Refusal {
+    llvm::WeakVH Where;
+    Motion How;
+    Obstacle Why;
+  };
+
+  llvm::OptimizationRemarkEmitter Emitter;
+  unsigned Budget;
+  std::vector<Refusal> Pending;
+};
+
+} // namespace IGC::licm

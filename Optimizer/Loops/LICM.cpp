@@ -1,0 +1,74 @@
+// LICM.cpp - The pass that moves invariant code within a register budget.
+
+#include "Optimizer/Loops/LICM.h"
+
+#include "Compiler/IGCPassSupport.h"
+#include "Compiler/PassEnvironment.h"
+#include "Optimizer/Loops/Invariants/MoveInvariants.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/InitializePasses.h"
+
+using namespace llvm;
+using namespace IGC;
+
+static licm::Options getOptions(const CodeGenContext &Context) {
+  return {Context.getRegisterBudget(), Context.type};
+}
+
+PreservedAnalyses IGC::LICMPass::run(Function &F,
+                                     FunctionAnalysisManager &Analyses) {
+  licm::Change Result =
+      licm::moveInvariants(F, Analyses.getResult<DominatorTreeAnalysis>(F),
+                           Analyses.getResult<AAManager>(F),
+                           getOptions(Provider.get(*F.getParent())));
+  if (Result == licm::Change::None)
+    return PreservedAnalyses::all();
+  PreservedAnalyses Preserved;
+  Preserved.preserve<DominatorTreeAnalysis>();
+  if (Result == licm::Change::Instructions)
+    Preserved.preserveSet<CFGAnalyses>();
+  return Preserved;
+}
+
+namespace {
+
+class IGCLICM : public FunctionPass {
+public:
+  static char ID;
+
+  IGCLICM() : FunctionPass(ID) {
+    initializeIGCLICMPass(*PassRegistry::getPassRegistry());
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    PassEnvironment::require(Usage);
+    Usage.addRequired<DominatorTreeWrapperPass>();
+    Usage.addRequired<AAResultsWrapperPass>();
+    Usage.addPreserved<DominatorTreeWrapperPass>();
+  }
+
+  bool runOnFunction(Function &F) override {
+    if (skipFunction(F))
+      return false;
+    PassEnvironment Environment(*this, *F.getParent());
+    return licm::moveInvariants(
+               F, getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
+               getAnalysis<AAResultsWrapperPass>().getAAResults(),
+               getOptions(Environment.getContext())) != licm::Change::None;
+  }
+};
+
+} // namespace
+
+char IGCLICM::ID;
+
+void initializeIGCLICMPass(PassRegistry &Registry) {
+  initializeDominatorTreeWrapperPassPass(Registry);
+  initializeAAResultsWrapperPassPass(Registry);
+  registerPass<IGCLICM>(Registry, "igc-licm",
+                        "Move loop invariants within a register budget");
+}
+
+FunctionPass *IGC::createLICMPass() { return new IGCLICM(); }

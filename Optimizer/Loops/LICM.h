@@ -1,0 +1,33 @@
+// LICM.h - The pass that moves invariant code within a register budget.
+
+#pragma once
+
+#include "Compiler/ContextProvider.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class FunctionPass;
+class PassRegistry;
+} // namespace llvm
+
+void initializeIGCLICMPass(llvm::PassRegistry &Registry);
+
+namespace IGC {
+
+llvm::FunctionPass *createLICMPass();
+
+/// Hoists, sinks and promotes, within CodeGenContext::getRegisterBudget().
+class LICMPass : public llvm::PassInfoMixin<LICMPass> {
+public:
+  explicit LICMPass(ContextProvider Provider = {})
+      : Provider(std::move(Provider)) {}
+
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+
+private:
+  ContextProvider Provider;
+};
+
+} // namespace IGC
