@@ -1,0 +1,54 @@
+// BreakStructPhiNodes.cpp - The pass that splits phis of structs and arrays.
+
+#include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
+
+#include "Compiler/IGCPassSupport.h"
+#include "Compiler/PassEnvironment.h"
+#include "Optimizer/BreakStructPhiNodes/PhiSplitter.h"
+
+using namespace llvm;
+using namespace IGC;
+
+PreservedAnalyses BreakStructPhiNodesPass::run(Function &F,
+                                               FunctionAnalysisManager &) {
+  size_t BlocksBefore = F.size();
+  if (!splitAggregatePhis(F, Provider.get(*F.getParent())))
+    return PreservedAnalyses::all();
+  PreservedAnalyses Preserved;
+  if (F.size() == BlocksBefore)
+    Preserved.preserveSet<CFGAnalyses>();
+  return Preserved;
+}
+
+namespace {
+
+class BreakStructPhiNodes : public FunctionPass {
+public:
+  static char ID;
+
+  BreakStructPhiNodes() : FunctionPass(ID) {
+    initializeBreakStructPhiNodesPass(*PassRegistry::getPassRegistry());
+  }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    PassEnvironment::require(Usage);
+  }
+
+  bool runOnFunction(Function &F) override {
+    return splitAggregatePhis(
+        F, PassEnvironment(*this, *F.getParent()).getContext());
+  }
+};
+
+} // namespace
+
+char BreakStructPhiNodes::ID;
+
+void initializeBreakStructPhiNodesPass(PassRegistry &Registry) {
+  registerPass<BreakStructPhiNodes>(Registry, "break-struct-phi-nodes",
+                                    "Split phis of structs and arrays");
+}
+
+FunctionPass *IGC::createBreakStructPhiNodesPass() {
+  return new BreakStructPhiNodes();
+}
