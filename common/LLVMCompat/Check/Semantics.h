@@ -1,0 +1,50 @@
+// Semantics.h - What the meaning of IR gained between LLVM releases.
+
+#pragma once
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+namespace IGC::compat {
+
+/// Before this, a shuffle's unspecified lanes were undef.
+constexpr bool ShufflesInPoison = LLVM_VERSION_MAJOR >= 17;
+
+/// The promises that an instruction makes, on pain of poison.
+struct PoisonFlags {
+  bool NoUnsignedWrap = false;
+  bool NoSignedWrap = false;
+  bool Exact = false;
+  bool Disjoint = false;
+  bool NonNegative = false;
+  bool SameSign = false;
+};
+
+inline PoisonFlags getPoisonFlags(const llvm::Instruction &I) {
+  using namespace llvm;
+  PoisonFlags Flags;
+  bool CanWrap = isa<OverflowingBinaryOperator>(I);
+#if LLVM_VERSION_MAJOR >= 20
+  CanWrap |= isa<TruncInst>(I);
+  if (const auto *Or = dyn_cast<PossiblyDisjointInst>(&I))
+    Flags.Disjoint = Or->isDisjoint();
+  if (const auto *Compare = dyn_cast<ICmpInst>(&I))
+    Flags.SameSign = Compare->hasSameSign();
+  Flags.NonNegative = isa<PossiblyNonNegInst>(I) && I.hasNonNeg();
+#endif
+  Flags.NoUnsignedWrap = CanWrap && I.hasNoUnsignedWrap();
+  Flags.NoSignedWrap = CanWrap && I.hasNoSignedWrap();
+  Flags.Exact = isa<PossiblyExactOperator>(I) && I.isExact();
+  return Flags;
+}
+
+inline unsigned countOnes(const llvm::APInt &Bits) {
+#if LLVM_VERSION_MAJOR >= 17
+  return Bits.popcount();
+#else
+  return Bits.countPopulation();
+#endif
+}
+
+} // namespace IGC::compat

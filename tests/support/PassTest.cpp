@@ -1,0 +1,225 @@
+// PassTest.cpp - The checks that every test of a pass gets.
+
+#include "tests/support/PassTest.h"
+
+#include "Compiler/CodeGenContextWrapper.hpp"
+#include "Compiler/MetaDataUtilsWrapper.h"
+#include "tools/check/Contract.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace IGC {
+
+namespace {
+
+struct RemarkCollector : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info))
+      Remarks.push_back(Remark->getMsg());
+    return true;
+  }
+  bool isAnalysisRemarkEnabled(StringRef) const override { return true; }
+  bool isMissedOptRemarkEnabled(StringRef) const override { return true; }
+  bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
+  bool isAnyRemarkEnabled() const override { return true; }
+
+  std::vector<std::string> Remarks;
+};
+
+} // namespace
+
+Transform
+legacyPipeline(std::function<void(legacy::PassManagerBase &)> AddPasses) {
+  return [AddPasses = std::move(AddPasses)](Module &M,
+                                            CodeGenContext &Context) {
+    legacy::PassManager PM;
+    PM.add(new CodeGenContextWrapper(&Context));
+    PM.add(new MetaDataUtilsWrapper(Context.getMetaDataUtils(),
+                                    Context.getModuleMetaData()));
+    AddPasses(PM);
+    return PM.run(M);
+  };
+}
+
+Transform legacyPasses(std::vector<PassFactory> Factories) {
+  return legacyPipeline(
+      [Factories = std::move(Factories)](legacy::PassManagerBase &PM) {
+        for (const PassFactory &Create : Factories)
+          PM.add(Create());
+      });
+}
+
+static std::string print(const Module &M) {
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return Text;
+}
+
+static bool isValid(const Module &M, StringRef Role) {
+  std::string Faults;
+  raw_string_ostream OS(Faults);
+  if (!verifyModule(M, &OS))
+    return true;
+  ADD_FAILURE() << "the " << Role.str() << " is invalid: " << Faults << print(M);
+  return false;
+}
+
+static std::vector<uint64_t> parseNumbers(StringRef List) {
+  std::vector<uint64_t> Numbers;
+  while (!(List = List.ltrim(", ")).empty())
+    if (List.consumeInteger(0, Numbers.emplace_back())) {
+      ADD_FAILURE() << "not a number: " << List.str();
+      break;
+    }
+  return Numbers;
+}
+
+/// Visits the groups of each line of \p IR that \p Pattern matches.
+static void forEachComment(StringRef IR, StringRef Pattern,
+                           function_ref<void(ArrayRef<StringRef>)> Visit) {
+  Regex Expression(Pattern);
+  SmallVector<StringRef> Groups;
+  for (StringRef Line : split(IR, '\n'))
+    if (Line.contains(';') && Expression.match(Line.trim(), &Groups))
+      Visit(Groups);
+}
+
+static void readConstantBuffers(StringRef IR, check::ConstantBuffers &Buffers) {
+  forEachComment(IR, "^; cb([0-9]|1[0-4]):(.*)$", [&](auto Groups) {
+    std::vector<uint8_t> &Buffer = Buffers[parseNumbers(Groups[1])[0]];
+    for (uint64_t Dword : parseNumbers(Groups[2]))
+      for (unsigned Shift = 0; Shift < 32; Shift += 8)
+        Buffer.push_back(Dword >> Shift);
+  });
+}
+
+static void checkStatedValues(StringRef IR, const Outcome &Result) {
+  StringRef Pattern = R"(^; ([[:alnum:]_.]+)\((.*)\) = ([[:xdigit:]x]+)$)";
+  forEachComment(IR, Pattern, [&](auto Groups) {
+    uint64_t Actual = Result.call(Groups[1], parseNumbers(Groups[2]));
+    if (Actual != parseNumbers(Groups[3])[0])
+      ADD_FAILURE() << "got 0x" << utohexstr(Actual, /*LowerCase=*/true)
+                    << " for " << Groups[0].str() << '\n'
+                    << Result.Text;
+  });
+}
+
+static void checkBehavior(const check::Comparison &Versions,
+                          const check::CheckOptions &Options,
+                          const std::string &Output) {
+  for (const Function &F : Versions.getOriginal()) {
+    if (F.isDeclaration())
+      continue;
+    check::Verdict Found = Versions.check(F, Options);
+    if (Found.Result == check::Verdict::Differs)
+      ADD_FAILURE() << Found.Detail << '\n' << Output;
+    // A helper may need arguments that only its callers can make.
+    else if (Found.Result == check::Verdict::NotRun && !F.hasLocalLinkage() &&
+             F.use_empty())
+      ADD_FAILURE() << "@" << F.getName().str()
+                    << " was not run: " << Found.Detail;
+  }
+}
+
+PassTest::PassTest() {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializeCore(Registry);
+  initializeAnalysis(Registry);
+  initializeTransformUtils(Registry);
+  Settings.Errors = UnhandledErrors::Recorded;
+  Checks.Machine.StandsInForAll = true;
+  Checks.Machine.MaxSteps = 200'000;
+}
+
+Outcome PassTest::transform(StringRef IR, const Transform &Apply,
+                            bool ExpectsError) {
+  Outcome Result;
+  Result.IRContext = std::make_shared<LLVMContext>();
+  auto Handler = std::make_unique<RemarkCollector>();
+  RemarkCollector &Collector = *Handler;
+  Result.IRContext->setDiagnosticHandler(std::move(Handler));
+  SMDiagnostic Problem;
+  Result.M = parseAssemblyString(IR.str(), Problem, *Result.IRContext);
+  if (!Result.M) {
+    ADD_FAILURE() << "line " << Problem.getLineNo() << ": "
+                  << Problem.getMessage().str() << '\n'
+                  << Problem.getLineContents().str();
+    Result.M = std::make_shared<Module>("", *Result.IRContext);
+    return Result;
+  }
+  Module &M = *Result.M;
+  if (!isValid(M, "input"))
+    return Result;
+
+  Result.Before = print(M);
+  check::Comparison Versions(M);
+  Result.Provider = ContextProvider(Settings);
+  CodeGenContext &Context = Result.Provider.get(M);
+  bool ReportsChange = Apply(M, Context);
+  Result.Text = print(M);
+  Result.Errors = Context.GetError();
+  Result.Remarks = Collector.Remarks;
+  if (!isValid(M, "output"))
+    return Result;
+  EXPECT_EQ(ReportsChange, !Result.isUnchanged()) << "the changed flag lies";
+  EXPECT_EQ(Context.HasError(), ExpectsError) << Result.Errors;
+  if (ExpectsError) {
+    EXPECT_EQ(Result.Text, Result.Before) << "a refusal must change nothing";
+    return Result;
+  }
+
+  check::CheckOptions Options = Checks;
+  readConstantBuffers(IR, Options.Machine.Constants);
+  check::useDerivedConstants(Context, Options.Machine);
+  if (ExpectsLegalOutput) {
+    check::allowLegalization(Context, Options);
+    EXPECT_EQ(check::listIllegalInstructions(M, Context), "") << Result.Text;
+  }
+  Result.Machine = Options.Machine;
+  if (ChecksBehavior)
+    checkBehavior(Versions, Options, Result.Text);
+  checkStatedValues(IR, Result);
+
+  if (ChecksSecondRun) {
+    ContextProvider Fresh(Settings);
+    EXPECT_FALSE(Apply(M, Fresh.get(M))) << "a second run reports a change";
+    EXPECT_EQ(print(M), Result.Text) << "a second run changes the IR";
+  }
+  return Result;
+}
+
+Outcome PassTest::run(StringRef IR, const Transform &Apply) {
+  return transform(IR, Apply, /*ExpectsError=*/false);
+}
+
+Outcome PassTest::run(StringRef IR, const PassFactory &Create) {
+  return run(IR, legacyPasses({Create}));
+}
+
+Outcome PassTest::runExpectingError(StringRef IR, const Transform &Apply) {
+  return transform(IR, Apply, /*ExpectsError=*/true);
+}
+
+Outcome PassTest::runExpectingError(StringRef IR, const PassFactory &Create) {
+  return runExpectingError(IR, legacyPasses({Create}));
+}
+
+std::string PassTest::readFile(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (File)
+    return (*File)->getBuffer().str();
+  ADD_FAILURE() << Path.str() << ": " << File.getError().message();
+  return "";
+}
+
+} // namespace IGC

@@ -1,0 +1,63 @@
+// Contract.cpp - What this project's passes promise, and what they are allowed.
+
+#include "tools/check/Contract.h"
+
+#include "Compiler/Legality/Legality.h"
+#include "Compiler/PassEnvironment.h"
+
+#include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace IGC::check {
+
+void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
+  Options.AllowsInexactDivision = true;
+  Options.IsRelaxed = Context.getCompilerOption().FastRelaxedMath;
+  Options.Allowed.AllowsNewReads = false;
+}
+
+std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {
+  std::string List;
+  raw_string_ostream OS(List);
+  ModuleSlotTracker Slots(&M, /*ShouldInitializeAllMetadata=*/false);
+  for (Function &F : M) {
+    if (F.isDeclaration() || !PassEnvironment(Context).isListed(F))
+      continue;
+    for (auto [I, Rule] : findIllegalInstructions(F, Context.platform)) {
+      OS << "@" << F.getName() << ": illegal " << Rule << ":";
+      I->print(OS, Slots);
+      OS << '\n';
+    }
+  }
+  return List;
+}
+
+void useDerivedConstants(CodeGenContext &Context, Environment &Machine) {
+  int Offset = Context.m_constantPayloadOffsets.DerivedConstantsOffset;
+  if (Offset < 0 || !Context.m_ConstantBufferReplaceShaderPatternsSize)
+    return;
+  const CompOptions &Modes = Context.getCompilerOption();
+  Machine.Floats.FlushesHalf = Modes.FloatDenormMode16 != FLOAT_DENORM_RETAIN;
+  Machine.Floats.FlushesFloat = Modes.FloatDenormMode32 != FLOAT_DENORM_RETAIN;
+  Machine.Floats.FlushesDouble = Modes.FloatDenormMode64 != FLOAT_DENORM_RETAIN;
+
+  Machine.FillPayload = [&Context, Offset](ConstantBuffers &Buffers,
+                                           std::vector<uint32_t> &Payload) {
+    void *Pointers[NumConstantBuffers];
+    for (unsigned Id = 0; Id < NumConstantBuffers; ++Id) {
+      Buffers[Id].resize(std::max<size_t>(
+          Buffers[Id].size(), Context.m_ConstantBufferBytesRead[Id]));
+      Pointers[Id] = Buffers[Id].data();
+    }
+    Payload.resize(std::max<size_t>(
+        Payload.size(), Context.m_constantPayloadNextAvailableGRFOffset / 4));
+    FoldDerivedConstant(
+        static_cast<char *>(Context.m_ConstantBufferReplaceShaderPatterns),
+        Context.m_ConstantBufferReplaceShaderPatternsSize, Pointers,
+        getResourceInfo, Payload.data() + Offset / 4);
+  };
+}
+
+} // namespace IGC::check

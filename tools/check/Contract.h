@@ -1,0 +1,24 @@
+// Contract.h - What this project's passes promise, and what they are allowed.
+
+#pragma once
+
+#include "tools/check/compare/Equivalence.h"
+
+namespace IGC {
+class CodeGenContext;
+} // namespace IGC
+
+namespace IGC::check {
+
+/// Allows division its bounds, and holds accesses to their original bytes.
+void allowLegalization(CodeGenContext &Context, CheckOptions &Options);
+
+/// Lists, one on each line, what is illegal in the functions that the back end
+/// compiles.
+std::string listIllegalInstructions(llvm::Module &M, CodeGenContext &Context);
+
+/// If GenUpdateCB has left a program in \p Context, makes RuntimeValue read its
+/// results, and makes the machine flush the denormals that the program does.
+void useDerivedConstants(CodeGenContext &Context, Environment &Machine);
+
+} // namespace IGC::check

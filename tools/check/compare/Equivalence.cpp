@@ -1,0 +1,172 @@
+// Equivalence.cpp - Runs a function before and after passes, and compares.
+
+#include "tools/check/compare/Equivalence.h"
+
+#include "tools/check/compare/Inputs.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace IGC::check {
+
+namespace {
+
+/// Compares two versions of a function on one input.
+class Trial {
+public:
+  Trial(const Function &Before, const Function &After, const Input &In,
+        const Replacements &Divisions, const CheckOptions &Options)
+      : Before(Before), After(After), In(In), Options(Options),
+        Old(Options.Machine), Quotients(Divisions, Options.IsRelaxed) {
+    Old.KeepsChoicesOpen = true;
+    Old.FillPayload = nullptr;
+  }
+
+  Verdict run() {
+    Run Expected = interpret(Before, In, Old);
+    if (Expected.End != Ending::Returned)
+      return skip(Expected);
+    Run Actual = runTransformed(Expected);
+    if (Actual.End == Ending::Unsupported)
+      return skip(Actual);
+    std::optional<std::string> Found = compare(Expected, Actual);
+
+    if (Found && Options.AllowsInexactDivision) {
+      Quotients.replay(Old, /*OpensUnmatched=*/false);
+      Expected = interpret(Before, In, Old);
+      if (Expected.End != Ending::Returned)
+        return skip(Expected);
+      Found = compare(Expected, Actual);
+    }
+    if (!Found)
+      return {Verdict::Agrees, "", 1};
+    if (const char *Excuse = findExcuse(Expected, Actual))
+      return {Verdict::NotRun, Excuse};
+    std::string Detail = describeCall(Before, In) + ": " + *Found;
+    if (!Quotients.getComplaint().empty())
+      Detail += "\n  " + Quotients.getComplaint();
+    return {Verdict::Differs, Detail};
+  }
+
+  bool lacksModel() const { return LacksModel; }
+  bool ranOutOfSteps() const { return RanOutOfSteps; }
+
+private:
+  Verdict skip(const Run &Stopped) {
+    LacksModel = Stopped.End == Ending::Unsupported;
+    RanOutOfSteps = Stopped.End == Ending::OutOfSteps;
+    return {Verdict::NotRun, LacksModel ? Stopped.Reason : Stopped.explain()};
+  }
+
+  Run runTransformed(const Run &Expected) {
+    // One wide division can become a loop of a million steps.
+    constexpr uint64_t StepsPerStep = 1000, Slack = 10;
+    Environment New = Options.Machine;
+    New.MaxSteps = Slack * New.MaxSteps + StepsPerStep * Expected.Steps;
+    if (Options.AllowsInexactDivision)
+      Quotients.record(New);
+    return interpret(After, In, New);
+  }
+
+  std::optional<std::string> compare(const Run &Expected, const Run &Actual) {
+    return findDifference(Expected, Actual, Before, Options.Allowed);
+  }
+
+  bool agreesWithRerun(const Run &Actual) {
+    Run Again = interpret(Before, In, Old);
+    return Again.End != Ending::Returned || !compare(Again, Actual);
+  }
+
+  /// Looks for a reason why a difference proves nothing.
+  const char *findExcuse(const Run &Expected, const Run &Actual) {
+    if (Quotients.sawUnmatched() && Quotients.getComplaint().empty()) {
+      Quotients.replay(Old, /*OpensUnmatched=*/true);
+      if (agreesWithRerun(Actual))
+        return "it depends on a division that the passes left no trace of";
+    }
+    for (uint64_t Offset : {0x1234567, 0x2edcba98}) {
+      if (Options.AllowsInexactDivision)
+        Quotients.replay(Old, /*OpensUnmatched=*/false);
+      Old.StackOffset = Offset;
+      if (compare(Expected, interpret(Before, In, Old)))
+        return "it depends on the address of an alloca";
+    }
+    return nullptr;
+  }
+
+  const Function &Before, &After;
+  const Input &In;
+  const CheckOptions &Options;
+  Environment Old;
+  QuotientLog Quotients;
+  bool LacksModel = false, RanOutOfSteps = false;
+};
+
+} // namespace
+
+Comparison::Comparison(Module &M)
+    : Transformed(M), Original(CloneModule(M)),
+      Divisions(trackDivisions(*Original, M)) {
+  for (auto [Old, New] : zip(*Original, M))
+    if (!Old.hasName())
+      Unnamed[&Old] = &New;
+}
+
+Comparison::~Comparison() = default;
+
+static Verdict tryInputs(const Function &Before, const Function &After,
+                         const Replacements &Divisions,
+                         const CheckOptions &Options) {
+  constexpr unsigned MaxEndlessRuns = 4, MaxSecondOpinions = 64;
+  uint64_t Bits = countArgumentBits(Before);
+  bool IsExhaustive = Bits <= std::min(Options.ExhaustiveBits, 31u);
+  unsigned Count = std::max(Options.NumInputs, IsExhaustive ? 1u << Bits : 0);
+
+  Verdict Total;
+  std::vector<Input> Agreed;
+  CheckOptions Current = Options;
+  unsigned NumEndless = 0;
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    Input In = makeInput(Before, Options.Seed, Index, Options.BufferBytes);
+    if (IsExhaustive)
+      setArgumentBits(In, Before, Index);
+    Trial Attempt(Before, After, In, Divisions, Current);
+    Verdict One = Attempt.run();
+    if (One.Result == Verdict::Differs || Attempt.lacksModel())
+      return One;
+    // A loop that counts to a random argument would use up the time.
+    if (Attempt.ranOutOfSteps() && ++NumEndless <= MaxEndlessRuns)
+      Current.Machine.MaxSteps = Current.Machine.MaxSteps / 4 + 1;
+    if (Total.Detail.empty())
+      Total.Detail = One.Detail;
+    Total.NumCompared += One.NumCompared;
+    if (One.Result == Verdict::Agrees && Agreed.size() < MaxSecondOpinions)
+      Agreed.push_back(std::move(In));
+  }
+  if (!Total.NumCompared)
+    return {Verdict::NotRun, "no input could be compared: " + Total.Detail};
+  if (Options.SecondOpinion)
+    if (auto Objection = Options.SecondOpinion(Before, After, Agreed, Options.Machine))
+      return {Verdict::Differs, *Objection};
+  return {Verdict::Agrees, "", Total.NumCompared};
+}
+
+Verdict Comparison::check(const Function &Before,
+                          const CheckOptions &Options) const {
+  const Function *After =
+      Before.hasName() ? Transformed.getFunction(Before.getName())
+                       : dyn_cast_or_null<Function>(Unnamed.lookup(&Before));
+  if (!After || After->isDeclaration())
+    return {Before.isDiscardableIfUnused() ? Verdict::NotRun : Verdict::Differs,
+            ("the passes removed @" + Before.getName()).str()};
+  if (After->getFunctionType() != Before.getFunctionType())
+    return {Before.hasLocalLinkage() ? Verdict::NotRun : Verdict::Differs,
+            ("the passes changed the type of @" + Before.getName()).str()};
+  if (!all_of(Before.getFunctionType()->subtypes(), isRepresentable))
+    return {Verdict::NotRun, "a type in its signature has no model"};
+  return tryInputs(Before, *After, Divisions, Options);
+}
+
+} // namespace IGC::check

@@ -1,0 +1,61 @@
+// Equivalence.h - Runs a function before and after passes, and compares.
+
+#pragma once
+
+#include "tools/check/compare/Quotients.h"
+#include "tools/check/compare/Refinement.h"
+
+#include <memory>
+
+namespace IGC::check {
+
+struct CheckOptions {
+  Environment Machine;
+  Tolerance Allowed;
+  /// Whether fdiv and frem may be as inexact as legal IR lets them be.
+  bool AllowsInexactDivision = false;
+  /// Whether the module has fast-relaxed-math.
+  bool IsRelaxed = false;
+
+  uint64_t Seed = 1;
+  unsigned NumInputs = 64;
+  /// A function with no more argument bits than this is tried on every value.
+  unsigned ExhaustiveBits = 8;
+  size_t BufferBytes = 1024;
+
+  /// Sees inputs on which the versions agree, and may still object to one.
+  std::function<std::optional<std::string>(
+      const llvm::Function &Before, const llvm::Function &After,
+      llvm::ArrayRef<Input> Inputs, const Environment &)>
+      SecondOpinion;
+};
+
+struct Verdict {
+  enum Kind { Agrees, Differs, NotRun } Result = NotRun;
+  /// The call and both results, or why the function was not run.
+  std::string Detail;
+  /// The inputs on which the original is defined, and the versions agree.
+  unsigned NumCompared = 0;
+};
+
+/// A module, and a copy of it as it was before the passes.
+class Comparison {
+public:
+  /// Call this before the passes change \p M.
+  explicit Comparison(llvm::Module &M);
+  ~Comparison();
+
+  const llvm::Module &getOriginal() const { return *Original; }
+
+  /// \p Before is a definition in the original.
+  Verdict check(const llvm::Function &Before,
+                const CheckOptions &Options) const;
+
+private:
+  const llvm::Module &Transformed;
+  std::unique_ptr<llvm::Module> Original;
+  Replacements Divisions;
+  llvm::DenseMap<const llvm::Function *, llvm::WeakTrackingVH> Unnamed;
+};
+
+} // namespace IGC::check

@@ -1,0 +1,59 @@
+// Quotients.h - Lets a pass divide inexactly, within the promised bounds.
+//
+// A tolerance on results cannot do this: a quotient may go on to decide an
+// index or a branch. So each division is followed to the value that replaced
+// it. If that value is within bounds, the original runs again with it as its
+// quotient, and from there on the two must agree exactly.
+
+#pragma once
+
+#include "tools/check/execute/Execution.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace IGC::check {
+
+/// What each division of the original module has become.
+using Replacements =
+    std::vector<std::pair<const llvm::Instruction *, llvm::WeakTrackingVH>>;
+
+/// \p Copy must still be identical to \p Original.
+Replacements trackDivisions(const llvm::Module &Original, llvm::Module &Copy);
+
+/// The quotients of one run of the transformed module.
+class QuotientLog {
+public:
+  QuotientLog(const Replacements &Divisions, bool IsRelaxed);
+
+  /// Makes a run of the transformed module fill the log.
+  void record(Environment &Env);
+  /// Makes a run of the original use each logged quotient that is in bounds.
+  /// One that has no logged value stays exact, or else becomes unknown.
+  void replay(Environment &Env, bool OpensUnmatched);
+
+  bool sawUnmatched() const { return SawUnmatched; }
+  /// Describes the first quotient that was out of bounds, if any was.
+  const std::string &getComplaint() const { return Complaint; }
+
+private:
+  bool isAllowed(const llvm::Instruction &Division, const Lane &X,
+                 const Lane &Y, const Lane &Quotient,
+                 const FloatModel &Model) const;
+  void adopt(const llvm::Instruction &Division,
+             llvm::ArrayRef<const Lanes *> Operands, Lanes &Result,
+             const FloatModel &Model, bool OpensUnmatched);
+
+  bool IsRelaxed;
+  llvm::DenseMap<const llvm::Value *, const llvm::Value *> ReplacementOf;
+  llvm::DenseMap<const llvm::Value *, std::vector<Lanes>> Values;
+  llvm::DenseMap<const llvm::Value *, size_t> Replayed;
+  bool SawUnmatched = false;
+  std::string Complaint;
+};
+
+} // namespace IGC::check

@@ -1,0 +1,291 @@
+// Accesses.cpp - Creates objects, and checks and performs accesses to them.
+
+#include "common/ResourceAddrSpace.h"
+#include "tools/check/execute/Integers.h"
+#include "tools/check/execute/Interpreter.h"
+
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace IGC::check {
+
+static constexpr size_t ResourceBytes = 4096;
+
+bool isResource(unsigned AddrSpace) {
+  return ResourceAddrSpace::decode(AddrSpace).has_value();
+}
+
+bool hasNarrowAddresses(unsigned AddrSpace, const DataLayout &DL) {
+  return AddrSpace == ADDRESS_SPACE_LOCAL ||
+         DL.getPointerSizeInBits(AddrSpace) < 32;
+}
+
+void Interpreter::createArgumentBuffers() {
+  for (const Input::Buffer &Buffer : In.Buffers) {
+    Object *New = Buffer.allocateIn(Outcome.State);
+    if (!New) {
+      stop(Ending::Unsupported, "the arguments need too much memory");
+      return;
+    }
+    New->Name = Buffer.Name;
+    New->assign(Buffer.Contents);
+  }
+}
+
+void Interpreter::createGlobals() {
+  SmallVector<std::pair<const GlobalVariable *, Object *>> Created;
+  for (const GlobalVariable &G : M.globals()) {
+    if (!G.getValueType()->isSized() || G.hasAppendingLinkage())
+      continue;
+    uint64_t Size = DL.getTypeAllocSize(G.getValueType());
+    if (!Size && G.isDeclaration())
+      Size = ResourceBytes;
+    uint64_t Alignment = DL.getPreferredAlign(&G).value();
+    Object *New = nullptr;
+    if (hasNarrowAddresses(G.getAddressSpace(), DL))
+      New = Outcome.State.allocate(Memory::Narrow, Size, Alignment);
+    if (!New)
+      New = Outcome.State.allocate(Memory::Globals, Size, Alignment);
+    // One that is too large stops only the functions that use it.
+    if (!New)
+      continue;
+    New->Name = G.hasName() ? ("@" + G.getName()).str()
+                            : "@" + std::to_string(Created.size());
+    New->IsReadOnly = G.isConstant();
+    Constants[&G] = {Lane::of(getLaneWidth(G.getType(), DL), New->Address)};
+    Created.emplace_back(&G, New);
+  }
+  for (auto [G, O] : Created) {
+    if (G->hasInitializer())
+      initialize(*O, 0, *G->getInitializer());
+    else
+      O->assign(Random(mix(In.Seed, xxHash64(O->Name)))
+                    .bytes(O->Bytes.size(), In.Sort));
+  }
+}
+
+void Interpreter::initialize(Object &O, uint64_t Offset,
+                             const Constant &Value) {
+  Type *T = Value.getType();
+  if (isa<UndefValue>(Value))
+    return;
+  if (Value.isNullValue()) {
+    std::fill_n(O.Bytes.begin() + Offset, uint64_t(DL.getTypeAllocSize(T)),
+                Byte{0, 0, Taint::None, 0});
+  } else if (const auto *Data = dyn_cast<ConstantDataArray>(&Value);
+             Data && DL.getTypeAllocSize(Data->getElementType()) ==
+                         Data->getElementByteSize()) {
+    for (uint8_t Bits : Data->getRawDataValues())
+      O.Bytes[Offset++] = {Bits, 0, Taint::None, 0};
+  } else if (const Lanes &Parts = get(&Value); !isStopped()) {
+    O.store(Offset, T, DL, Parts);
+  }
+}
+
+std::vector<uint8_t>
+Interpreter::getResourceContents(unsigned AddrSpace) const {
+  ResourceAddrSpace Resource = *ResourceAddrSpace::decode(AddrSpace);
+  if (Resource.Type == CONSTANT_BUFFER && !Resource.IsIndirect &&
+      Resource.Id < NumConstantBuffers && !Env.Constants[Resource.Id].empty())
+    return Env.Constants[Resource.Id];
+  return Random(mix(In.Seed, Resource.encode())).bytes(ResourceBytes, In.Sort);
+}
+
+Interpreter::Location Interpreter::locate(const Lane &Pointer,
+                                          Type *PointerType, uint64_t Size,
+                                          uint64_t Alignment,
+                                          unsigned Accesses) {
+  if (!requireKnown(Pointer, "an address"))
+    return {};
+  uint64_t Address = Pointer.Bits.getLimitedValue();
+  Object *Owner;
+  if (auto Resource =
+          ResourceAddrSpace::decode(PointerType->getPointerAddressSpace())) {
+    Owner = &Outcome.State.getResource(Resource->encode());
+    if (Owner->Name.empty()) {
+      Owner->Name = "addrspace(" + std::to_string(Resource->encode()) + ")";
+      Owner->IsReadOnly = Resource->isReadOnly();
+      Owner->assign(getResourceContents(Resource->encode()));
+    }
+  } else {
+    Owner = Outcome.State.find(Address);
+  }
+
+  uint64_t Offset = Owner ? Address - Owner->Address : 0;
+  if (!Owner || SaturatingAdd(Offset, Size) > Owner->Bytes.size())
+    stop(Ending::Undefined, "an access is out of bounds");
+  else if (!Owner->IsAlive)
+    stop(Ending::Undefined, "an access is outside its object's lifetime");
+  else if (Address % Alignment)
+    stop(Ending::Undefined, "an access is misaligned");
+  else if (Owner->IsReadOnly && (Accesses & Written))
+    stop(Ending::Undefined, "it writes to constant memory");
+  if (isStopped())
+    return {};
+  for (uint64_t I = 0; I < Size; ++I)
+    Owner->Bytes[Offset + I].Accesses |= Accesses;
+  return {Owner, Offset};
+}
+
+Object *Interpreter::createOnStack(uint64_t Size, uint64_t Alignment,
+                                   unsigned AddrSpace) {
+  bool IsNarrow = DL.getPointerSizeInBits(AddrSpace) < 32;
+  Object *New = Outcome.State.allocate(
+      IsNarrow ? Memory::Narrow : Memory::Stack, Size, Alignment);
+  if (New)
+    Frames.back().Allocas.push_back(New->Address);
+  else
+    stop(Ending::OutOfSteps, "it needs too much stack");
+  return New;
+}
+
+Lanes Interpreter::executeAlloca(const AllocaInst &Alloca, const Lane &Count) {
+  if (!requireKnown(Count, "an alloca's size"))
+    return {};
+  uint64_t Size = SaturatingMultiply<uint64_t>(
+      DL.getTypeAllocSize(Alloca.getAllocatedType()),
+      Count.Bits.getLimitedValue());
+  Object *New = createOnStack(Size, Alloca.getAlign().value(),
+                              Alloca.getType()->getAddressSpace());
+  if (!New)
+    return {};
+  return {Lane::of(getLaneWidth(Alloca.getType(), DL), New->Address)};
+}
+
+Lanes Interpreter::copyByValue(const Argument &Parameter, const Lane &Pointer) {
+  Type *T = Parameter.getParamByValType();
+  uint64_t Size = DL.getTypeAllocSize(T);
+  Align Alignment = DL.getValueOrABITypeAlignment(Parameter.getParamAlign(), T);
+  Location Source = locate(Pointer, Parameter.getType(), Size, 1, Read);
+  Object *Copy = createOnStack(Size, Alignment.value(),
+                               Parameter.getType()->getPointerAddressSpace());
+  if (isStopped())
+    return {};
+  Copy->overwrite(0, {Source.Owner->Bytes.data() + Source.Offset, Size});
+  return {Lane::of(Pointer.width(), Copy->Address)};
+}
+
+template <typename Inst> static unsigned getQualifiers(const Inst &I) {
+  return (I.isVolatile() ? Volatile : 0) | (I.isAtomic() ? Atomic : 0);
+}
+
+Lanes Interpreter::executeLoad(const LoadInst &Load, const Lane &Pointer) {
+  Type *T = Load.getType();
+  Location At =
+      locate(Pointer, Load.getPointerOperandType(), DL.getTypeStoreSize(T),
+             Load.getAlign().value(), Read | getQualifiers(Load));
+  if (!At)
+    return {};
+  Lanes Result = At.Owner->load(At.Offset, T, DL);
+  const MDNode *Range = Load.getMetadata(LLVMContext::MD_range);
+  bool IsNonNull = Load.hasMetadata(LLVMContext::MD_nonnull);
+  for (Lane &L : Result)
+    if ((Range && !getConstantRangeFromMetadata(*Range).contains(L.Bits)) ||
+        (IsNonNull && L.min().isZero()))
+      L = Lane::poison(L.width());
+  if (Load.hasMetadata(LLVMContext::MD_noundef))
+    requireDefined(Result);
+  return Result;
+}
+
+Lanes Interpreter::executeStore(const StoreInst &Store, Operands Ops) {
+  Type *T = Store.getValueOperand()->getType();
+  if (Location At = locate(Ops[1]->front(), Store.getPointerOperandType(),
+                           DL.getTypeStoreSize(T), Store.getAlign().value(),
+                           Written | getQualifiers(Store)))
+    At.Owner->store(At.Offset, T, DL, *Ops[0]);
+  return {};
+}
+
+static std::optional<Lane> combine(StringRef Operation, const Lane &Old,
+                                   const Lane &New, const FloatUnit &Unit) {
+  if (Operation == "xchg")
+    return New;
+  if (Operation == "nand")
+    return computeInteger(Instruction::Xor,
+                          computeInteger(Instruction::And, Old, New),
+                          APInt::getAllOnes(Old.width()));
+  return combineByName(Operation == "min"   ? "smin"
+                       : Operation == "max" ? "smax"
+                                            : Operation,
+                       Old, New, Unit);
+}
+
+Lanes Interpreter::executeAtomic(const AtomicRMWInst &Update, Operands Ops) {
+  Type *T = Update.getType();
+  Location At = locate(Ops[0]->front(), Update.getPointerOperand()->getType(),
+                       DL.getTypeStoreSize(T), Update.getAlign().value(),
+                       Read | Written | getQualifiers(Update));
+  if (!At)
+    return {};
+  Lanes Old = At.Owner->load(At.Offset, T, DL);
+  StringRef Operation = AtomicRMWInst::getOperationName(Update.getOperation());
+  FloatUnit Unit(T->getScalarType(), Env.Floats);
+  Lanes New;
+  for (auto [Before, Operand] : zip(Old, *Ops[1])) {
+    std::optional<Lane> After = combine(Operation, Before, Operand, Unit);
+    if (!After)
+      return stop(Ending::Unsupported, "the operation has no model");
+    New.push_back(*After);
+  }
+  settleChoices(New);
+  At.Owner->store(At.Offset, T, DL, New);
+  return Old;
+}
+
+Lanes Interpreter::executeExchange(const AtomicCmpXchgInst &Exchange,
+                                   Operands Ops) {
+  Type *T = Exchange.getNewValOperand()->getType();
+  Location At = locate(Ops[0]->front(), Exchange.getPointerOperand()->getType(),
+                       DL.getTypeStoreSize(T), Exchange.getAlign().value(),
+                       Read | Written | getQualifiers(Exchange));
+  if (!At)
+    return {};
+  Lane Old = At.Owner->load(At.Offset, T, DL)[0];
+  Lane IsEqual = compareIntegers(CmpInst::ICMP_EQ, Old, Ops[1]->front());
+  if (!requireKnown(IsEqual, "what cmpxchg compares"))
+    return {};
+  if (IsEqual.Bits.isOne())
+    At.Owner->store(At.Offset, T, DL, *Ops[2]);
+  return {Old, IsEqual};
+}
+
+Lanes Interpreter::executeBlockAccess(const CallInst &Call, Operands Ops) {
+  const auto &Block = cast<MemIntrinsic>(Call);
+  if (!requireKnown(Ops[2]->front(), "a length"))
+    return {};
+  uint64_t Size = Ops[2]->front().Bits.getLimitedValue();
+  if (!Size)
+    return {};
+  auto Locate = [&](unsigned Operand, unsigned Accesses) {
+    return locate(Ops[Operand]->front(), Call.getArgOperand(Operand)->getType(),
+                  Size, Call.getParamAlign(Operand).valueOrOne().value(),
+                  Accesses | (Block.isVolatile() ? Volatile : 0));
+  };
+  Location To = Locate(0, Written);
+  if (!To)
+    return {};
+  if (!isa<MemTransferInst>(Call)) {
+    const Lane &Fill = Ops[1]->front();
+    Byte Value{uint8_t(Fill.Bits.getZExtValue()),
+               uint8_t(Fill.Unknown.getZExtValue()), Fill.Kind, 0};
+    To.Owner->overwrite(To.Offset, std::vector<Byte>(Size, Value));
+    return {};
+  }
+  Location From = Locate(1, Read);
+  if (!From)
+    return {};
+  uint64_t Distance =
+      std::max(From.Offset, To.Offset) - std::min(From.Offset, To.Offset);
+  if (isa<MemCpyInst>(Call) && From.Owner == To.Owner && Distance &&
+      Distance < Size)
+    return stop(Ending::Undefined, "the operands of memcpy overlap");
+  auto First = From.Owner->Bytes.begin() + From.Offset;
+  To.Owner->overwrite(To.Offset, std::vector<Byte>(First, First + Size));
+  return {};
+}
+
+} // namespace IGC::check

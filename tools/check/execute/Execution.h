@@ -1,0 +1,118 @@
+// Execution.h - Runs a function in the reference interpreter.
+
+#pragma once
+
+#include "tools/check/execute/Floats.h"
+#include "tools/check/execute/Memory.h"
+#include "tools/check/execute/Random.h"
+
+#include <array>
+#include <functional>
+
+namespace llvm {
+class Function;
+class Instruction;
+} // namespace llvm
+
+namespace IGC::check {
+
+/// What a function is called with.
+struct Input {
+  /// Memory that an argument points to, or into.
+  struct Buffer {
+    std::vector<uint8_t> Contents;
+    std::string Name;
+    /// Whether its address should fit 16 bits.
+    bool IsNarrow;
+
+    Object *allocateIn(Memory &State) const;
+  };
+
+  std::vector<Lanes> Arguments;
+  std::vector<Buffer> Buffers;
+  /// These decide the rest of the world: resources, globals that have no
+  /// initializer, and the results of stand-ins.
+  uint64_t Seed = 0;
+  Flavor Sort = Flavor::Mixed;
+
+  /// Adds a buffer, and returns its address.
+  uint64_t addBuffer(std::vector<uint8_t> Contents, std::string Name,
+                     bool IsNarrow = false);
+};
+
+constexpr unsigned NumConstantBuffers = 15;
+using ConstantBuffers = std::array<std::vector<uint8_t>, NumConstantBuffers>;
+
+/// Computes the result of a call of a declared function.
+using Model = std::function<Lanes(llvm::ArrayRef<Lanes> Arguments, Memory &)>;
+
+/// The machine that a function runs on.
+struct Environment {
+  FloatModel Floats;
+  uint64_t MaxSteps = 2'000'000;
+
+  /// An empty buffer is filled from the input's seed.
+  ConstantBuffers Constants;
+  /// May overwrite the seeded dwords that RuntimeValue reads, or add more.
+  std::function<void(ConstantBuffers &, std::vector<uint32_t> &Payload)>
+      FillPayload;
+
+  /// By function name. A call is traced unless its callee only reads memory.
+  std::map<std::string, Model> Models;
+  /// A stand-in hashes its arguments, and writes no memory. GenISA intrinsics,
+  /// suspend functions and functions that touch no memory always have one; this
+  /// gives one to every other declaration.
+  bool StandsInForAll = false;
+
+  /// Whether what the target may choose, such as frozen poison, stays unknown.
+  /// Otherwise it is junk, which shows wherever it is not masked.
+  bool KeepsChoicesOpen = false;
+  /// Moves the allocas, to show whether a result depends on their addresses.
+  uint64_t StackOffset = 0;
+  /// Sees each float result beside the operands, and may replace it.
+  std::function<void(const llvm::Instruction &,
+                     llvm::ArrayRef<const Lanes *> Operands, Lanes &Result)>
+      OnFloatResult;
+};
+
+/// A call that the world outside the module sees.
+struct TracedCall {
+  std::string Callee;
+  std::vector<llvm::Type *> Types;
+  std::vector<Lanes> Arguments;
+};
+
+enum class Ending {
+  Returned,
+  /// It had undefined behavior, or its path depended on an open choice.
+  Undefined,
+  OutOfSteps,
+  /// It needs something that the interpreter has no model of.
+  Unsupported,
+};
+
+struct Run {
+  Ending End = Ending::Returned;
+  /// Why it did not return.
+  std::string Reason;
+  const llvm::Instruction *Where = nullptr;
+  Lanes Result;
+  Memory State;
+  std::vector<TracedCall> Trace;
+  uint64_t Steps = 0;
+
+  /// Returns the reason, with the instruction.
+  std::string explain() const;
+};
+
+Run interpret(const llvm::Function &F, const Input &In, const Environment &Env);
+
+/// Whether \p AddrSpace names a bound resource, whose addresses are offsets.
+bool isResource(unsigned AddrSpace);
+/// Whether objects in \p AddrSpace get addresses of 16 bits where they fit.
+bool hasNarrowAddresses(unsigned AddrSpace, const llvm::DataLayout &DL);
+
+/// What the model of resinfoptr returns. It fits FoldDerivedConstant.
+void getResourceInfo(unsigned Result[4], unsigned Id, unsigned Lod, bool IsUAV);
+
+} // namespace IGC::check

@@ -1,0 +1,270 @@
+// Externals.cpp - Models of GenISA intrinsics and other declared functions.
+
+#include "Compiler/GenISA/GenISA.h"
+#include "common/ResourceAddrSpace.h"
+#include "tools/check/execute/Integers.h"
+#include "tools/check/execute/Interpreter.h"
+
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/Support/xxhash.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace IGC::check {
+
+void getResourceInfo(unsigned Result[4], unsigned Id, unsigned Lod,
+                     bool IsUAV) {
+  Random Source(mix(mix(Id, Lod), IsUAV));
+  for (unsigned I = 0; I < 4; ++I)
+    Result[I] = Source.between(1, 4096);
+}
+
+static Lanes queryResource(unsigned AddrSpace, const Lane &Lod) {
+  if (!Lod.isKnown())
+    return Lanes(4, Lane::unknown(32, Lod.Kind));
+  ResourceAddrSpace Resource = *ResourceAddrSpace::decode(AddrSpace);
+  unsigned Info[4];
+  getResourceInfo(Info, Resource.Id, Lod.Bits.getZExtValue(),
+                  Resource.Type == UAV);
+  Lanes Result;
+  for (unsigned Size : Info)
+    Result.push_back(Lane::of(32, Size));
+  return Result;
+}
+
+static Lane multiplyHigh(bool IsSigned, const Lane &A, const Lane &B) {
+  unsigned Width = A.width();
+  Lane Product =
+      computeInteger(Instruction::Mul, resize(A, 2 * Width, IsSigned),
+                     resize(B, 2 * Width, IsSigned));
+  return regroup(Product, Width)[1];
+}
+
+static std::optional<unsigned> decodeFloatOperator(const Lane &Code) {
+  switch (Code.Bits.getLimitedValue()) {
+  case 1:
+    return Instruction::FAdd;
+  case 2:
+    return Instruction::FSub;
+  case 4:
+    return Instruction::FMul;
+  case 8:
+    return Instruction::FDiv;
+  default:
+    return std::nullopt;
+  }
+}
+
+Lanes Interpreter::readPayload(Type *T, const Lane &Index) {
+  constexpr unsigned SeededDwords = 256;
+  if (Payload.empty()) {
+    Random Source(In.Seed);
+    for (unsigned I = 0; I < SeededDwords; ++I)
+      Payload.push_back(Source.integer(32, In.Sort).getZExtValue());
+    if (Env.FillPayload) {
+      ConstantBuffers Buffers;
+      for (unsigned Id = 0; Id < NumConstantBuffers; ++Id)
+        Buffers[Id] = getResourceContents(
+            ResourceAddrSpace{CONSTANT_BUFFER, Id, false}.encode());
+      Env.FillPayload(Buffers, Payload);
+    }
+  }
+  if (!requireKnown(Index, "the index of a RuntimeValue"))
+    return {};
+  Object Pushed;
+  Pushed.assign(
+      {reinterpret_cast<const uint8_t *>(Payload.data()), Payload.size() * 4});
+  uint64_t Offset = Index.Bits.getLimitedValue(UINT32_MAX) * 4;
+  if (Offset + DL.getTypeStoreSize(T) > Pushed.Bytes.size())
+    return stop(Ending::Undefined, "a RuntimeValue is past the payload");
+  return Pushed.load(Offset, T, DL);
+}
+
+/// Whether \p Call takes \p Count operands of its own type first.
+static bool takesOwnType(const CallInst &Call, unsigned Count) {
+  for (unsigned I = 0; I < Count; ++I)
+    if (I >= Call.arg_size() ||
+        Call.getArgOperand(I)->getType() != Call.getType())
+      return false;
+  return true;
+}
+
+/// Returns nothing for an intrinsic that has no exact model, or has been
+/// declared with a signature that the model does not fit.
+std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
+                                             const Function &Callee,
+                                             Operands Ops) {
+  Type *T = Call.getType();
+  FloatUnit Unit(T->getScalarType(), Env.Floats);
+  auto CallFloat = [&](StringRef Name) -> std::optional<Lanes> {
+    if (!T->isFPOrFPVectorTy() || !takesOwnType(Call, 1))
+      return std::nullopt;
+    return mapLanes(T, Ops[0],
+                    [&](ArrayRef<Lane> X) { return *Unit.call(Name, X); });
+  };
+  auto IsPointer = [&](unsigned I) {
+    return Call.getArgOperand(I)->getType()->isPointerTy();
+  };
+
+  switch (GenISA Kind = getGenISA(Callee)) {
+  case GenISA::Rsq:
+    return CallFloat("rsq");
+  case GenISA::FSat:
+    return CallFloat("fsat");
+  case GenISA::Frc:
+    return CallFloat("frc");
+  case GenISA::RoundNE:
+    return CallFloat("roundeven");
+  case GenISA::BFRev:
+    if (!takesOwnType(Call, 1))
+      break;
+    return mapLanes(T, Ops[0], [](ArrayRef<Lane> X) {
+      return *computeIntegerIntrinsic(Intrinsic::bitreverse, X);
+    });
+  case GenISA::IMulH:
+  case GenISA::UMulH:
+    if (!takesOwnType(Call, 2))
+      break;
+    return mapLanes(T, Ops.take_front(2), [&](ArrayRef<Lane> X) {
+      return multiplyHigh(Kind == GenISA::IMulH, X[0], X[1]);
+    });
+  case GenISA::FPBinaryOperator:
+    if (Ops.size() != 3 || !T->isFPOrFPVectorTy() || !takesOwnType(Call, 2))
+      break;
+    if (std::optional<unsigned> Opcode = decodeFloatOperator(Ops[2]->front()))
+      return mapLanes(T, Ops.take_front(2), [&](ArrayRef<Lane> X) {
+        return Unit.compute(*Opcode, X[0], X[1]);
+      });
+    break;
+  case GenISA::RuntimeValue:
+    if (Ops.size() != 1 || T->isVoidTy() || T->isPointerTy())
+      break;
+    return readPayload(T, Ops[0]->front());
+  case GenISA::ResInfoPtr:
+    if (Ops.size() != 2 || !IsPointer(0) || countLanes(T) != 4 ||
+        !T->isIntOrIntVectorTy(32))
+      break;
+    if (unsigned Space = Call.getOperand(0)->getType()->getPointerAddressSpace();
+        isResource(Space))
+      return queryResource(Space, Ops[1]->front());
+    break;
+  case GenISA::LdRawIndexed:
+  case GenISA::LdRawVectorIndexed: {
+    if (Ops.size() < 2 || !IsPointer(0) || T->isVoidTy())
+      break;
+    const Lane &Base = Ops[0]->front();
+    Lane Address = computeInteger(Instruction::Add, Base,
+                                  resize(Ops[1]->front(), Base.width()));
+    Location At = locate(Address, Call.getOperand(0)->getType(),
+                         DL.getTypeStoreSize(T), 1, Read);
+    return At ? At.Owner->load(At.Offset, T, DL) : Lanes();
+  }
+  case GenISA::SpillValue:
+    if (Ops.size() != 2)
+      break;
+    Frames.back().SpillSlots[Ops[1]->front().Bits.getLimitedValue()] = {
+        Call.getArgOperand(0)->getType(), *Ops[0]};
+    return Lanes();
+  case GenISA::FillValue: {
+    if (Ops.size() != 1)
+      break;
+    auto &[Spilled, Value] =
+        Frames.back().SpillSlots[Ops[0]->front().Bits.getLimitedValue()];
+    return Spilled == T ? Value : makeUnknown(T, DL, Taint::Undef);
+  }
+  default:
+    break;
+  }
+  return std::nullopt;
+}
+
+/// Records a call in a form that no pass may change.
+static TracedCall describe(const CallInst &Call, const Function &Callee,
+                           Operands Ops) {
+  GenISA Kind = getGenISA(Callee);
+  TracedCall Traced;
+  Traced.Callee =
+      Kind == GenISA::None ? Callee.getName() : getGenISABaseName(Callee);
+  // The splitter fills in the continuation.
+  for (unsigned I = isSuspendIntrinsic(Kind) ? 2 : 0; I < Ops.size(); ++I) {
+    Type *T = Call.getArgOperand(I)->getType();
+    Lanes Value = *Ops[I];
+    // A pass may move an alloca, as it may widen a sampler's coordinates.
+    if (T->isPointerTy() && Memory::isOnStack(Value[0].Bits.getLimitedValue()))
+      Value[0].Bits = 1;
+    if (T->isHalfTy() && (Kind == GenISA::Sample || Kind == GenISA::Gather)) {
+      Type *Float = Type::getFloatTy(T->getContext());
+      Value[0] = FloatUnit(T, FloatModel()).convertTo(Float, Value[0]);
+      T = Float;
+    }
+    Traced.Types.push_back(T);
+    Traced.Arguments.push_back(std::move(Value));
+  }
+  return Traced;
+}
+
+Lanes Interpreter::standIn(const TracedCall &Call, Type *T, uint64_t Salt) {
+  uint64_t Hash = mix(mix(In.Seed, Salt), xxHash64(Call.Callee));
+  for (auto [Argument, ArgumentType] : zip(Call.Arguments, Call.Types)) {
+    for (auto [L, Scalar] : zip(Argument, getLaneTypes(ArgumentType))) {
+      // Callers leave the operands that an intrinsic ignores undefined.
+      if ((Scalar->isPointerTy() && L.Kind >= Taint::Undef) ||
+          (Scalar->isFloatingPointTy() && isNaN(L, Scalar)))
+        continue;
+      if (!L.isKnown())
+        return makeUnknown(T, DL, L.Kind);
+      for (unsigned Word = 0; Word < L.Bits.getNumWords(); ++Word)
+        Hash = mix(Hash, L.Bits.getRawData()[Word]);
+    }
+  }
+  Random Source(Hash);
+  Lanes Result;
+  for (Type *Scalar : getLaneTypes(T))
+    Result.push_back(
+        Scalar->isPointerTy()
+            ? Lane::of(getLaneWidth(Scalar, DL), Source.below(4) * 64)
+            : Source.scalar(Scalar, In.Sort));
+  return Result;
+}
+
+Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &Callee,
+                                   Operands Ops) {
+  auto Custom = Env.Models.find(Callee.getName().str());
+  bool HasCustom = Custom != Env.Models.end();
+  if (!HasCustom)
+    if (std::optional<Lanes> Result = callGenISA(Call, Callee, Ops))
+      return *Result;
+
+  GenISA Kind = getGenISA(Callee);
+  bool Suspends = isSuspendCall(Call);
+  if (!HasCustom && !Env.StandsInForAll && !Suspends && Kind == GenISA::None &&
+      !Call.doesNotAccessMemory())
+    return stop(Ending::Unsupported, "@" + Callee.getName() + " has no model");
+
+  TracedCall Traced = describe(Call, Callee, Ops);
+  // The intrinsics that passes know by name are pure, whatever they declare.
+  bool IsPure = !Suspends && (Call.onlyReadsMemory() || Kind > GenISA::Other);
+  uint64_t Salt = IsPure ? 0 : Outcome.Trace.size() + 1;
+  if (!IsPure)
+    Outcome.Trace.push_back(Traced);
+  if (!HasCustom)
+    return standIn(Traced, Call.getType(), Salt);
+
+  std::vector<Lanes> Arguments;
+  for (const Lanes *Operand : Ops)
+    Arguments.push_back(*Operand);
+  Lanes Result = Custom->second(Arguments, Outcome.State);
+  auto HasSameWidth = [](const Lane &A, const Lane &B) {
+    return A.width() == B.width();
+  };
+  Lanes Shape = makeUnknown(Call.getType(), DL, Taint::Undef);
+  if (!std::equal(Result.begin(), Result.end(), Shape.begin(), Shape.end(),
+                  HasSameWidth))
+    return stop(Ending::Unsupported,
+                "the model of @" + Callee.getName() + " returns another type");
+  return Result;
+}
+
+} // namespace IGC::check

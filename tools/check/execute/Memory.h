@@ -1,0 +1,75 @@
+// Memory.h - Objects whose every byte knows its taint and how it was used.
+
+#pragma once
+
+#include "tools/check/execute/Lanes.h"
+
+#include <map>
+#include <vector>
+
+namespace IGC::check {
+
+/// Bits that say how a byte has been accessed.
+enum Access : uint8_t { Read = 1, Written = 2, Volatile = 4, Atomic = 8 };
+
+struct Byte {
+  uint8_t Bits = 0;
+  uint8_t Unknown = 0xff;
+  Taint Kind = Taint::Undef;
+  uint8_t Accesses = 0;
+
+  Lane toLane() const;
+};
+
+struct Object {
+  /// Names the same object in both versions of a module. It is empty for an
+  /// alloca, which no caller sees.
+  std::string Name;
+  uint64_t Address = 0;
+  std::vector<Byte> Bytes;
+  bool IsReadOnly = false;
+  /// False outside the object's lifetime markers.
+  bool IsAlive = true;
+  /// The offsets at which floats were stored, and their types.
+  std::map<uint64_t, llvm::Type *> Floats;
+
+  void assign(llvm::ArrayRef<uint8_t> Contents);
+
+  /// The bytes of the value must lie inside the object.
+  Lanes load(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL) const;
+  void store(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL,
+             llvm::ArrayRef<Lane> Value);
+  /// Writes \p Source, but for its record of accesses.
+  void overwrite(uint64_t Offset, llvm::ArrayRef<Byte> Source);
+};
+
+/// Address spaces share one range of addresses, so a cast keeps its object.
+/// Only a bound resource has a range of its own, which starts at zero.
+class Memory {
+public:
+  /// Where objects go. The caller's come first, and so have the same addresses
+  /// whatever a pass does to the others.
+  enum Region { Narrow, Arguments, Globals, Stack, NumRegions };
+
+  /// Aligns the object to \p Alignment and no further, which exposes a lost
+  /// alignment. Returns null when the region is full.
+  Object *allocate(Region Where, uint64_t Size, uint64_t Alignment);
+  void release(uint64_t Address) { Objects.erase(Address); }
+  void skip(Region Where, uint64_t Size) { Used[Where] += Size; }
+
+  /// Returns the object that \p Address is in, or is just past.
+  Object *find(uint64_t Address);
+  static bool isOnStack(uint64_t Address);
+
+  Object &getResource(unsigned AddrSpace) { return Resources[AddrSpace]; }
+
+  /// The objects that outlive a call, by name.
+  std::map<std::string, const Object *> getVisibleObjects() const;
+
+private:
+  std::map<uint64_t, Object> Objects;
+  std::map<unsigned, Object> Resources;
+  uint64_t Used[NumRegions] = {};
+};
+
+} // namespace IGC::check
