@@ -5,6 +5,8 @@
 #include "Optimizer/Loops/Invariants/LoopSite.h"
 #include "Optimizer/Loops/Invariants/Promotion.h"
 
+#include <optional>
+
 namespace IGC::licm {
 
 /// A hoist, or a promotion.
