@@ -35,7 +35,7 @@ static bool holdsBool(Type *T) {
 
 static bool holdsOddWidth(Type *T) {
   return holdsInteger(T, [](unsigned Width) {
-    return !is_contained({1u, 8u, 16u, 32u, 64u}, Width);
+    return Width != 1 && (Width < 8 || Width > 64 || !isPowerOf2_32(Width));
   });
 }
 
@@ -133,10 +133,19 @@ static bool isLegalDivision(const Instruction &I, const CPlatform &Platform) {
 }
 
 static bool isLegalPredicate(CmpInst::Predicate P) {
-  return !is_contained({CmpInst::FCMP_ORD, CmpInst::FCMP_UNO, CmpInst::FCMP_ONE,
-                        CmpInst::FCMP_UEQ, CmpInst::FCMP_UGT, CmpInst::FCMP_UGE,
-                        CmpInst::FCMP_ULT, CmpInst::FCMP_ULE},
-                       P);
+  switch (P) {
+  case CmpInst::FCMP_FALSE:
+  case CmpInst::FCMP_OEQ:
+  case CmpInst::FCMP_OGT:
+  case CmpInst::FCMP_OGE:
+  case CmpInst::FCMP_OLT:
+  case CmpInst::FCMP_OLE:
+  case CmpInst::FCMP_UNE:
+  case CmpInst::FCMP_TRUE:
+    return true;
+  default:
+    return false;
+  }
 }
 
 /// Returns the rule that the operation of \p I breaks, or an empty string.

@@ -141,9 +141,10 @@ static Rule findCallRule(const CallInst &I,
   if (First->isFPOrFPVectorTy())
     return useIf<lowerFPBinaryOperator>(
         I.arg_size() == 3 && getGenISA(*Callee) == GenISA::FPBinaryOperator);
-  return useIf<lowerMulHigh>(
-      First->isIntOrIntVectorTy(64) && !Target.HasFullI64 &&
-      is_contained({GenISA::IMulH, GenISA::UMulH}, getGenISA(*Callee)));
+  if (!First->isIntOrIntVectorTy(64) || Target.HasFullI64)
+    return nullptr;
+  GenISA Kind = getGenISA(*Callee);
+  return useIf<lowerMulHigh>(Kind == GenISA::IMulH || Kind == GenISA::UMulH);
 }
 
 static Rule findSelectRule(const SelectInst &I,

@@ -5,6 +5,8 @@
 #include "Compiler/IGCPassSupport.h"
 #include "Optimizer/Registry/PassList.h"
 
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
@@ -53,6 +55,9 @@ void IGC::addStandardPipeline(legacy::PassManagerBase &PM,
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   initializePasses(Registry);
   addContextWrappers(PM, Context);
+  // The new pass manager consults these two by default.
+  PM.add(createTypeBasedAAWrapperPass());
+  PM.add(createScopedNoAliasAAWrapperPass());
   forEachPass([&](auto Entry) {
     if (Entry.isInPipeline(Context))
       PM.add(Registry.getPassInfo(Entry.Name)->createPass());

@@ -6,6 +6,8 @@
 #include "Compiler/InitializePasses.h"
 #include "Compiler/LegalizationPass.hpp"
 #include "Compiler/VerifyLegal.h"
+#include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
+#include "Optimizer/Loops/LICM.h"
 
 namespace IGC {
 
@@ -32,6 +34,10 @@ template <typename VisitorT> void forEachPass(VisitorT Visit) {
   Visit(PassEntry<GenFDIVEmulationPass>{"GenFDIVEmulation",
                                         initializeGenFDIVEmulationPass,
                                         &Regkeys::EmulateFDIV});
+  Visit(PassEntry<IGC::LICMPass>{"igc-licm", initializeIGCLICMPass});
+  // After LICM, whose promotion of memory can make a phi of an aggregate.
+  Visit(PassEntry<BreakStructPhiNodesPass>{"break-struct-phi-nodes",
+                                           initializeBreakStructPhiNodesPass});
   Visit(PassEntry<LegalizationPass>{"igc-legalization",
                                     initializeLegalizationPass});
   Visit(PassEntry<VerifyLegalPass>{"igc-verify-legal",
