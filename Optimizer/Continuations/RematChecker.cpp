@@ -1,0 +1,123 @@
+// RematChecker.cpp - Which values can be computed again after a suspend point.
+
+#include "Compiler/GenISA/GenISA.h"
+#include "Optimizer/Continuations/SplitAsyncUtils.h"
+#include "common/ResourceAddrSpace.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace IGC;
+
+/// \p Call is ldraw(buffer, offset, alignment, volatile).
+static bool readsReadOnlyBuffer(const CallInst &Call) {
+  if (Call.arg_size() != 4 || !Call.getArgOperand(0)->getType()->isPointerTy())
+    return false;
+  auto Resource = ResourceAddrSpace::decode(
+      Call.getArgOperand(0)->getType()->getPointerAddressSpace());
+  const auto *Volatile = dyn_cast<ConstantInt>(Call.getArgOperand(3));
+  return Resource && Resource->isReadOnly() && Volatile && Volatile->isZero();
+}
+
+static bool isRepeatableCall(const CallInst &Call) {
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::floor:
+  case Intrinsic::minnum:
+  case Intrinsic::maxnum:
+  case Intrinsic::fabs:
+  case Intrinsic::sqrt:
+  case Intrinsic::pow:
+    return true;
+  default:
+    break;
+  }
+  switch (getCalledGenISA(Call)) {
+  case GenISA::RuntimeValue:
+  case GenISA::GlobalRootSignatureValue:
+  case GenISA::GlobalBufferPointer:
+  case GenISA::DispatchRayIndex:
+  case GenISA::DispatchDimensions:
+  case GenISA::Frc:
+  case GenISA::RoundNE:
+  case GenISA::LdPtr:
+  case GenISA::LdlPtr:
+    return true;
+  case GenISA::LdRawIndexed:
+  case GenISA::LdRawVectorIndexed:
+    return readsReadOnlyBuffer(Call);
+  default:
+    return false;
+  }
+}
+
+bool RematChecker::materializable(const Instruction &I) const {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->isSimple() &&
+           Load->getPointerAddressSpace() == ADDRESS_SPACE_CONSTANT;
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    return isRepeatableCall(*Call);
+  if (const auto *Phi = dyn_cast<PHINode>(&I))
+    return AdmitsPhis && Phi->getNumIncomingValues() == 1;
+  return isa<CastInst, GetElementPtrInst, BinaryOperator, CmpInst, SelectInst,
+             ExtractElementInst>(I);
+}
+
+static bool hasPayload(const RayTraceShaderInfo &Info) {
+  switch (Info.callableShaderType) {
+  case Miss:
+  case ClosestHit:
+  case AnyHit:
+    return Info.hasTraceRayPayload;
+  case Callable:
+    return Info.hasCallableData;
+  default:
+    return false;
+  }
+}
+
+bool RematChecker::isFreeOperand(const Value *V) const {
+  const auto *A = dyn_cast<Argument>(V);
+  if (!A)
+    return isa<Constant>(V);
+  if (Stage != RematStage::MID || A->getArgNo() != 0)
+    return false;
+  const auto &Functions = Ctx.getModuleMetaData()->FuncMD;
+  auto Entry = Functions.find(const_cast<Function *>(A->getParent()));
+  return Entry != Functions.end() && hasPayload(Entry->second.rtInfo);
+}
+
+std::optional<std::vector<Instruction *>>
+RematChecker::canFullyRemat(Instruction *I, uint32_t Threshold,
+                            ValueToValueMapTy *VM) const {
+  if (Threshold == 0 || !materializable(*I))
+    return std::nullopt;
+
+  std::vector<Instruction *> Chain;
+  SmallPtrSet<Instruction *, 16> Met = {I};
+  SmallPtrSet<Instruction *, 16> Finished;
+  // Each instruction on the path from I, and its next operand to look at.
+  SmallVector<std::pair<Instruction *, unsigned>> Path = {{I, 0}};
+  while (!Path.empty()) {
+    auto &[User, Next] = Path.back();
+    if (Next == User->getNumOperands()) {
+      Chain.push_back(User);
+      Finished.insert(User);
+      Path.pop_back();
+      continue;
+    }
+    Value *V = User->getOperand(Next++);
+    if (isFreeOperand(V))
+      continue;
+    auto *Operand = dyn_cast<Instruction>(V);
+    if (!Operand)
+      return std::nullopt;
+    if (Finished.count(Operand) || (Operand != I && VM && VM->count(Operand)))
+      continue;
+    // One that was met and is not finished uses itself, as dead code may.
+    if (Path.size() >= Threshold || !materializable(*Operand) ||
+        !Met.insert(Operand).second)
+      return std::nullopt;
+    Path.emplace_back(Operand, 0);
+  }
+  return Chain;
+}

@@ -1,0 +1,117 @@
+// frames.cpp - Compares frame sizes with those of LLVM's coroutine splitter.
+
+#include "Optimizer/Continuations/SplitAsync.h"
+#include "tools/benchmarks/continuations/Coroutine.h"
+#include "tools/check/suspends/RandomSuspends.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace IGC;
+
+namespace {
+
+constexpr unsigned FunctionsInFamily = 100;
+constexpr double RequiredRatio = 0.80;
+
+struct Family {
+  const char *Name;
+  check::SuspendingShape Shape;
+};
+
+constexpr Family Families[] = {
+    {"one suspend", {40, 1'000'000, false, false}},
+    {"few suspends", {60, 30, false, false}},
+    {"many suspends", {120, 8, false, false}},
+    {"all in branches", {200, 6, false, false, true}},
+    {"with allocas", {120, 16, true, false}},
+    {"every form", {200, 10, true, true}},
+};
+
+struct Totals {
+  uint64_t PeakLive = 0;
+  uint64_t Ours = 0;
+  /// Rounded up to the frame's alignment, as LLVM's is.
+  uint64_t OursPadded = 0;
+  uint64_t Theirs = 0;
+
+  double ratio() const { return double(Ours) / double(Theirs); }
+};
+
+/// Adds up the figures in the pass's remarks.
+struct RemarkReader : DiagnosticHandler {
+  explicit RemarkReader(Totals &Sum) : Sum(Sum) {}
+
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return Pass == "igc-split-async";
+  }
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    const auto *Remark = dyn_cast<OptimizationRemark>(&Info);
+    if (!Remark || Remark->getRemarkName() != "Frame")
+      return Info.getSeverity() == DS_Remark;
+    StringMap<uint64_t> Figures;
+    for (const auto &Argument : Remark->getArgs())
+      StringRef(Argument.Val).getAsInteger(10, Figures[Argument.Key]);
+    Sum.PeakLive += Figures["PeakLiveBytes"];
+    Sum.Ours += Figures["FrameBytes"];
+    Sum.OursPadded += alignTo(Figures["FrameBytes"], Figures["Alignment"]);
+    return true;
+  }
+
+  Totals &Sum;
+};
+
+absl::Status measure(const check::SuspendingShape &Shape, uint64_t Seed,
+                     Totals &Sum) {
+  LLVMContext Context;
+  Context.setDiagnosticHandler(std::make_unique<RemarkReader>(Sum));
+  Module Ours("ours", Context), Theirs("theirs", Context);
+  for (Module *M : {&Ours, &Theirs}) {
+    M->setDataLayout("e-p:64:64-i64:64-n8:16:32");
+    check::addSuspendingFunction(*M, Seed, Shape);
+  }
+
+  ModuleAnalysisManager Analyses;
+  if (SplitAsyncPass().run(Ours, Analyses).areAllPreserved())
+    return absl::InternalError("the function was not split");
+  absl::StatusOr<uint64_t> Bytes =
+      measureCoroutineFrame(*Theirs.getFunction("f"));
+  Sum.Theirs += Bytes.value_or(0);
+  return Bytes.status();
+}
+
+constexpr const char *RowFormat = "{0,-15} {1,9} {2,7} {3,7} {4,7} {5,6}\n";
+
+void printRow(StringRef Name, const Totals &Sum) {
+  outs() << formatv(RowFormat, Name, Sum.PeakLive, Sum.Ours, Sum.OursPadded,
+                    Sum.Theirs, Sum.ratio());
+}
+
+} // namespace
+
+int main() {
+  outs() << "Bytes of " << FunctionsInFamily
+         << " frames in each row, against LLVM " LLVM_VERSION_STRING "\n"
+         << formatv(RowFormat, "functions", "peak live", "ours", "padded",
+                    "LLVM", "ratio");
+  Totals All;
+  uint64_t Seed = 0;
+  for (const Family &Kind : Families) {
+    Totals Sum;
+    for (unsigned I = 0; I != FunctionsInFamily; ++I) {
+      if (absl::Status Result = measure(Kind.Shape, Seed++, Sum);
+          !Result.ok()) {
+        errs() << "frames: " << std::string(Result.message()) << "\n";
+        return 1;
+      }
+    }
+    printRow(Kind.Name, Sum);
+    All = {All.PeakLive + Sum.PeakLive, All.Ours + Sum.Ours,
+           All.OursPadded + Sum.OursPadded, All.Theirs + Sum.Theirs};
+  }
+  printRow("total", All);
+  return All.ratio() <= RequiredRatio ? 0 : 1;
+}
