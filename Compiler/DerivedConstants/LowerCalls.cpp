@@ -34,7 +34,6 @@ static std::optional<Opcode> getLanewiseOpcode(StringRef Name) {
       .Case("fabs", Opcode::FAbs)
       .Case("copysign", Opcode::CopySign)
       .Case("fma", Opcode::Fma)
-      .Case("fmuladd", Opcode::Fma)
       .Case("sqrt", Opcode::Sqrt)
       .Case("minnum", Opcode::MinNum)
       .Case("maxnum", Opcode::MaxNum)
@@ -151,8 +150,16 @@ static Lanes lowerThreeWayCompare(Opcode Less, ValueType Type,
   });
 }
 
-static ValueId addFloatConstant(double Value, Type *T, ProgramBuilder &B) {
-  return lowerConstant(*ConstantFP::get(T->getScalarType(), Value), B)[0];
+/// \p Value must be exact in \p Type.
+static ValueId addFloatConstant(double Value, ValueType Type,
+                                ProgramBuilder &B) {
+  APFloat Literal(Value);
+  bool LosesInfo;
+  if (Type != ValueType::F64)
+    Literal.convert(Type == ValueType::F16 ? APFloat::IEEEhalf()
+                                           : APFloat::IEEEsingle(),
+                    APFloat::rmNearestTiesToEven, &LosesInfo);
+  return B.addConstant(Type, Literal.bitcastToAPInt().getZExtValue());
 }
 
 static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
@@ -167,6 +174,11 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
   if (std::optional<Opcode> Op = getLanewiseOpcode(Name))
     return mapLanes(Operands.take_front(getArity(*Op)),
                     [&](ArrayRef<ValueId> X) { return B.add(*Op, Type, X); });
+  // Either form is allowed, and this one is fast on hosts that cannot fuse.
+  if (Name == "fmuladd") {
+    Lanes Product = mapOpcode(Opcode::FMul, Operands.drop_back(), B);
+    return mapOpcode(Opcode::FAdd, {Product, Operands[2]}, B);
+  }
   if (Name == "powi" || Name == "ldexp")
     return lowerWithExponent(Name == "powi" ? Opcode::Powi : Opcode::Ldexp,
                              Operands, B);
@@ -175,12 +187,10 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
                                 Type, Operands, B);
   if (Name == "exp10")
     return mapOpcode(Opcode::Pow,
-                     {{addFloatConstant(10, Call.getType(), B)}, Operands[0]},
-                     B);
+                     {{addFloatConstant(10, Type, B)}, Operands[0]}, B);
   if (Name == "canonicalize")
     return mapOpcode(Opcode::FMul,
-                     {{addFloatConstant(1, Call.getType(), B)}, Operands[0]},
-                     B);
+                     {{addFloatConstant(1, Type, B)}, Operands[0]}, B);
   return {};
 }
 
@@ -198,6 +208,15 @@ static std::optional<Opcode> getFPBinaryOpcode(const Value *Selector) {
   default:
     return std::nullopt;
   }
+}
+
+/// A half goes through float, so that it is rounded only once.
+static ValueId lowerRsq(ValueId X, ProgramBuilder &B) {
+  ValueType Type = B.getType(X);
+  ValueType Wide = Type == ValueType::F16 ? ValueType::F32 : Type;
+  ValueId Root = B.add(Opcode::Sqrt, B.addCast(Opcode::FCast, Wide, X));
+  ValueId Result = B.add(Opcode::FDiv, {addFloatConstant(1, Wide, B), Root});
+  return B.addCast(Opcode::FCast, Type, Result);
 }
 
 /// LLVM's verifier does not know GenISA, so nothing else checks a signature.
@@ -223,13 +242,13 @@ static Lanes lowerGenISA(const CallInst &Call, ValueType Type,
   }
 
   auto Literal = [&](double Value) {
-    return Lanes{addFloatConstant(Value, Call.getType(), B)};
+    return Lanes{addFloatConstant(Value, Type, B)};
   };
   if (Kind == GenISA::RoundNE && IsUnary)
     return mapOpcode(Opcode::RoundEven, Operands, B);
   if (Kind == GenISA::Rsq && IsUnary)
-    return mapOpcode(Opcode::FDiv,
-                     {Literal(1), mapOpcode(Opcode::Sqrt, Operands, B)}, B);
+    return mapLanes(Operands,
+                    [&](ArrayRef<ValueId> X) { return lowerRsq(X[0], B); });
   if (Kind == GenISA::FSat && IsUnary) {
     Lanes Positive = mapOpcode(Opcode::MaxNum, {Operands[0], Literal(0)}, B);
     return mapOpcode(Opcode::MinNum, {Positive, Literal(1)}, B);

@@ -33,12 +33,12 @@ std::optional<ValueType> derived::getLaneType(Type *T) {
   return std::nullopt;
 }
 
-static std::pair<uint64_t, uint64_t> makeKey(const Operation &O) {
-  uint64_t Key =
-      static_cast<unsigned>(O.Op) << 8 | static_cast<unsigned>(O.Type);
-  for (ValueId Operand : O.Operands)
-    Key = Key << 16 | Operand;
-  return {Key, O.Immediate};
+ProgramBuilder::Key ProgramBuilder::makeKey(const Operation &O) {
+  auto Join = [](unsigned High, unsigned Low) { return High << 16 | Low; };
+  unsigned Kind = static_cast<unsigned>(O.Op) * NumValueTypes +
+                  static_cast<unsigned>(O.Type);
+  return {Join(Kind, O.Operands[0]), Join(O.Operands[1], O.Operands[2]),
+          Hi_32(O.Immediate), Lo_32(O.Immediate)};
 }
 
 ProgramBuilder::ProgramBuilder(Listing Start) : Program(std::move(Start)) {

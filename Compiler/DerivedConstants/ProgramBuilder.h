@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
+#include <tuple>
 
 namespace llvm {
 class Type;
@@ -68,10 +69,14 @@ public:
   Listing finish() const;
 
 private:
+  /// In dwords, because DenseMap may hash only the low half of a uint64_t.
+  using Key = std::tuple<unsigned, unsigned, unsigned, unsigned>;
+
+  static Key makeKey(const Operation &O);
   ValueId intern(const Operation &O);
 
   Listing Program;
-  llvm::DenseMap<std::pair<uint64_t, uint64_t>, ValueId> Known;
+  llvm::DenseMap<Key, ValueId> Known;
   llvm::DenseMap<unsigned, unsigned> ResultDwords;
 };
 

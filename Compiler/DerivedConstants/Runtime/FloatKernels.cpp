@@ -57,6 +57,12 @@ template <typename F> static uint64_t multiplyAdd(Arguments X) {
   return F::write(std::fma(Fused(F::a(X)), Fused(F::b(X)), Fused(F::c(X))));
 }
 
+/// C libraries disagree on these cases when the other operand is a signaling
+/// NaN.
+template <typename Host> static Host power(Host Base, Host Exponent) {
+  return Base == 1 || Exponent == 0 ? 1 : std::pow(Base, Exponent);
+}
+
 template <typename From, typename To> static uint64_t convert(Arguments X) {
   return To::write(From::a(X));
 }
@@ -97,10 +103,10 @@ template <typename F> static Kernel selectToInteger(Opcode Op) {
 template <typename F> static Kernel selectTranscendental(Opcode Op) {
   switch (Op) {
   case Opcode::Pow:
-    return [](Arguments X) { return F::write(std::pow(F::a(X), F::b(X))); };
+    return [](Arguments X) { return F::write(power(F::a(X), F::b(X))); };
   case Opcode::Powi:
     return [](Arguments X) {
-      return F::write(std::pow(double(F::a(X)), double(int32_t(X.b()))));
+      return F::write(power(double(F::a(X)), double(int32_t(X.b()))));
     };
   case Opcode::Exp:
     return [](Arguments X) { return F::write(std::exp(F::a(X))); };

@@ -1,0 +1,163 @@
+// ContextTest.cpp - What GenUpdateCB leaves in the context, over several runs.
+
+#include "Compiler/DerivedConstants/TestShader.h"
+#include "Compiler/GenUpdateCB.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+using namespace llvm;
+using namespace IGC;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+namespace {
+
+constexpr StringRef Square = R"(
+  %a = CB(float, 0, 4)
+  %square = fmul float %a, %a
+  USE(float %square))";
+
+TEST(ContextTest, FillsEveryField) {
+  TestShader Shader(wrapInFunction(R"(
+    %a = CB(<4 x i16>, 0, 8)
+    %b = CB(i64, 14, 16)
+    %unmoved = CB(i32, 5, 0)
+    %lane = extractelement <4 x i16> %a, i32 1
+    %narrow = sub i16 0, %lane
+    %wide = mul i64 %b, %b
+    USE(i32 %unmoved)
+    USE(i16 %narrow)
+    USE(i64 %wide))"));
+  CodeGenContext &Context = Shader.getContext();
+  Context.m_constantPayloadNextAvailableGRFOffset = 22;
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(),
+              ElementsAre("load", "payload[6]", "payload[7]"));
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(
+                Context.m_ConstantBufferReplaceShaderPatterns) %
+                16,
+            0U);
+  EXPECT_EQ(Context.m_ConstantBufferUsageMask, 0x4001U);
+  EXPECT_THAT(Context.m_ConstantBufferBytesRead,
+              ElementsAre(12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 24));
+  EXPECT_EQ(Context.m_ConstantBufferReplaceSize, 2U);
+  EXPECT_EQ(Context.m_constantPayloadOffsets.DerivedConstantsOffset, 24);
+  EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 36U);
+}
+
+TEST(ContextTest, NothingMovesWhereItMayNot) {
+  EXPECT_FALSE(
+      TestShader(wrapInFunction(Square), ShaderType::OPENCL_SHADER).runPass());
+  EXPECT_FALSE(TestShader(wrapInFunction(Square, "target datalayout = \"E\""))
+                   .runPass());
+  for (unsigned Offset : {509U, 512U, 4096U, UINT32_MAX}) {
+    TestShader Shader(wrapInFunction(Square));
+    Shader.getContext().m_constantPayloadNextAvailableGRFOffset = Offset;
+    EXPECT_FALSE(Shader.runPass());
+    EXPECT_EQ(
+        Shader.getContext().m_constantPayloadOffsets.DerivedConstantsOffset,
+        -1);
+  }
+}
+
+TEST(ContextTest, AvoidsDwordsThatTheModuleReads) {
+  TestShader Shader(
+      wrapInFunction((Square + R"(
+    %pushed = call i64 @llvm.genx.GenISA.RuntimeValue.i64(i32 1)
+    USE(i64 %pushed))")
+                         .str(),
+                     "declare i64 @llvm.genx.GenISA.RuntimeValue.i64(i32)"));
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(), ElementsAre("payload[3]", "payload[1]"));
+}
+
+/// The pass skips @late until it loses its attribute.
+class TwoRunsTest : public testing::Test {
+protected:
+  void SetUp() override {
+    Context.m_constantPayloadNextAvailableGRFOffset = 8;
+    Shader.moveAndCheck();
+    Context.getModule()->getFunction("late")->removeFnAttr(
+        Attribute::OptimizeNone);
+  }
+
+  TestShader Shader{wrapInFunction(Square) + R"(
+    define i32 @g() {
+      %a = CB(i32, 1, 0)
+      %r = xor i32 %a, 5
+      ret i32 %r
+    }
+    define float @late() noinline optnone {
+      %a = CB(float, 0, 4)
+      %square = fmul float %a, %a
+      %b = CB(float, 7, 0)
+      %r = fadd float %square, %b
+      USE(float %square)
+      ret float %r
+    })"};
+  CodeGenContext &Context = Shader.getContext();
+};
+
+TEST_F(TwoRunsTest, FunctionsAndRunsExtendOneProgram) {
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes("f"), ElementsAre("payload[2]"));
+  EXPECT_THAT(Shader.listOpcodes("g"), ElementsAre("payload[3]"));
+  EXPECT_THAT(Shader.listOpcodes("late"),
+              ElementsAre("payload[2]", "payload[4]"));
+  EXPECT_EQ(Context.m_ConstantBufferUsageMask, 0x83U);
+  EXPECT_EQ(Context.m_constantPayloadOffsets.DerivedConstantsOffset, 8);
+  EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 20U);
+}
+
+TEST_F(TwoRunsTest, DwordsThatTheDriverTookBetweenAreLeftAlone) {
+  Context.m_constantPayloadNextAvailableGRFOffset = 32;
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes("late"),
+              ElementsAre("payload[2]", "load", "fadd"));
+  EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 32U);
+}
+
+TEST_F(TwoRunsTest, ChangedDenormalModesAreAnError) {
+  Shader.retainDenormals();
+  EXPECT_FALSE(Shader.runPass());
+  EXPECT_THAT(Context.GetError(), HasSubstr("denormal modes have changed"));
+}
+
+TEST_F(TwoRunsTest, DamagedProgramIsAnErrorAndFoldsToNothing) {
+  auto *Bytes =
+      static_cast<char *>(Context.m_ConstantBufferReplaceShaderPatterns);
+  uint Size = Context.m_ConstantBufferReplaceShaderPatternsSize;
+  void *Unbound[NumConstantBuffers] = {};
+  uint Results[] = {9, 9, 9};
+  FoldDerivedConstant(Bytes, Size - 1, Unbound, nullptr, Results);
+  FoldDerivedConstant(nullptr, 0, Unbound, nullptr, Results);
+  EXPECT_THAT(Results, ElementsAre(9, 9, 9));
+  FoldDerivedConstant(Bytes, Size, Unbound, nullptr, Results);
+  EXPECT_THAT(Results, ElementsAre(0, 5, 9));
+
+  Bytes[Size / 2] ^= 1;
+  EXPECT_FALSE(Shader.runPass());
+  EXPECT_THAT(Context.GetError(), HasSubstr("checksum"));
+}
+
+TEST(NewPassManagerTest, GivesTheSameBytesAndKeepsTheCFG) {
+  TestShader Legacy(wrapInFunction(Square)), New(wrapInFunction(Square));
+  Legacy.moveAndCheck();
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Function &F = *New.getContext().getModule()->getFunction("f");
+  GenUpdateCBPass Pass(New.getContext());
+  PreservedAnalyses Preserved = Pass.run(F, Analyses);
+  EXPECT_FALSE(Preserved.areAllPreserved());
+  EXPECT_TRUE(Preserved.allAnalysesInSetPreserved<CFGAnalyses>());
+  EXPECT_TRUE(Pass.run(F, Analyses).areAllPreserved());
+  EXPECT_EQ(New.print(), Legacy.print());
+  EXPECT_EQ(New.getProgram().print(), Legacy.getProgram().print());
+}
+
+} // namespace
