@@ -7,6 +7,7 @@
 #include "Compiler/LegalizationPass.hpp"
 #include "Compiler/VerifyLegal.h"
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
+#include "Optimizer/Continuations/SplitAsync.h"
 #include "Optimizer/Loops/LICM.h"
 
 namespace IGC {
@@ -38,6 +39,8 @@ template <typename VisitorT> void forEachPass(VisitorT Visit) {
   // After LICM, whose promotion of memory can make a phi of an aggregate.
   Visit(PassEntry<BreakStructPhiNodesPass>{"break-struct-phi-nodes",
                                            initializeBreakStructPhiNodesPass});
+  // Before legalization, while a boolean still takes one bit of the frame.
+  Visit(PassEntry<SplitAsyncPass>{"igc-split-async", initializeSplitAsyncPass});
   Visit(PassEntry<LegalizationPass>{"igc-legalization",
                                     initializeLegalizationPass});
   Visit(PassEntry<VerifyLegalPass>{"igc-verify-legal",
