@@ -19,7 +19,7 @@ check::SuspendingShape getShape(unsigned Seed) {
   // These need joins.
   Shape.NestsSuspends = Seed % 4 == 0;
   Shape.Statements = Shape.NestsSuspends ? 160 : 40;
-  Shape.SuspendOdds = 3 + Seed % 7;
+  Shape.SuspendOdds = Shape.NestsSuspends ? 3 : 3 + Seed % 7;
   return Shape;
 }
 

@@ -274,6 +274,8 @@ void Generator::addStatement(unsigned Depth) {
     return addSuspend();
   unsigned Roll = Dice.below(32);
   bool CanNest = Depth < MaxDepth;
+  if (Shape.NestsSuspends && Depth == 0 && Dice.oneIn(3))
+    return addBranches(1);
   if (Roll < 3 && CanNest)
     return addBranches(Depth + 1);
   if (Roll == 3 && CanNest)
