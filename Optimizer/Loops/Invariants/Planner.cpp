@@ -1,8 +1,8 @@
 // Planner.cpp - Chooses the moves that a loop's registers can afford.
 //
-// If all the moves fit, it takes them all. Otherwise it takes the groups that
-// cost no register, and then single moves, with what they need, in order of the
-// work that they save for each register.
+// If all the moves fit, it takes them all. Otherwise it takes the moves that
+// cost no register, alone and then in groups, and then the others in order of
+// the work that they save for each register.
 
 #include "Optimizer/Loops/Invariants/Planner.h"
 
@@ -25,20 +25,20 @@ public:
       : Moves(Moves), Site(Site),
         DL(Site.L.getHeader()->getModule()->getDataLayout()),
         Pressure(Site.L, Site.Blocks, Site.LI, Site.Around),
-        IsChosen(Moves.size()), Refusals(Moves.size(), Obstacle::Budget),
-        Fuel(16 * Moves.size()) {}
+        IsChosen(Moves.size()), Refusals(Moves.size(), Obstacle::Budget) {}
 
   SmallVector<unsigned> plan();
 
 private:
-  enum class Spend { Nothing, UpToBudget };
+  enum class Accept { IfFree, IfWithinBudget, IfEither };
 
   int64_t getResultDwords(const Move &M) const;
   void model(const Move &M, int Sign);
-  bool tryGroup(ArrayRef<unsigned> Group, Spend Allowed);
+  bool tryGroup(ArrayRef<unsigned> Group, Accept When);
   void takeFreeGroups();
   SmallVector<unsigned> rank() const;
-  void tryWithNeeds(unsigned Index);
+  void tryWithNeeds(unsigned Index, Accept When);
+  void sweep(ArrayRef<unsigned> Order, Accept When);
 
   ArrayRef<Move> Moves;
   const LoopSite &Site;
@@ -48,7 +48,7 @@ private:
   BitVector IsChosen;
   SmallVector<Obstacle> Refusals;
   /// Bounds the steps spent on long chains, which may be refused many times.
-  size_t Fuel;
+  size_t Fuel = 0;
 };
 
 } // namespace
@@ -66,7 +66,7 @@ void Planner::model(const Move &M, int Sign) {
 }
 
 /// Takes all of \p Group, which is sorted and has what it needs, or none.
-bool Planner::tryGroup(ArrayRef<unsigned> Group, Spend Allowed) {
+bool Planner::tryGroup(ArrayRef<unsigned> Group, Accept When) {
   int64_t ThroughBefore = Pressure.getThrough();
   int64_t Ceiling = std::max(Site.Budget, Pressure.getPeak());
   int64_t PreheaderPeak = 0;
@@ -78,8 +78,8 @@ bool Planner::tryGroup(ArrayRef<unsigned> Group, Spend Allowed) {
   }
 
   int64_t Growth = Pressure.getThrough() - ThroughBefore;
-  bool Fits = Growth <= 0 || (Allowed == Spend::UpToBudget &&
-                              Pressure.getPeak() <= Site.Budget);
+  bool Fits = (When != Accept::IfWithinBudget && Growth <= 0) ||
+              (When != Accept::IfFree && Pressure.getPeak() <= Site.Budget);
   // The preheader is part of the loop around this one.
   Fits &= Site.L.isOutermost() || PreheaderPeak <= Ceiling;
   // What is live at a suspend point is stored to the frame and loaded again.
@@ -102,10 +102,11 @@ void Planner::takeFreeGroups() {
   IntEqClasses Classes(Moves.size());
   DenseMap<const Value *, unsigned> FirstUser;
   for (unsigned Index = 0; Index != Moves.size(); ++Index) {
-    if (Moves[Index].Promotes)
+    if (Moves[Index].Promotes || IsChosen[Index])
       continue;
     for (unsigned Needed : Moves[Index].Needs)
-      Classes.join(Index, Needed);
+      if (!IsChosen[Needed])
+        Classes.join(Index, Needed);
     for (Value *Operand : Moves[Index].I->operands())
       if (Pressure.getFreedByUse(Operand) > 0)
         Classes.join(Index,
@@ -114,11 +115,11 @@ void Planner::takeFreeGroups() {
   Classes.compress();
   std::vector<SmallVector<unsigned, 2>> Groups(Classes.getNumClasses());
   for (unsigned Index = 0; Index != Moves.size(); ++Index)
-    if (!Moves[Index].Promotes)
+    if (!Moves[Index].Promotes && !IsChosen[Index])
       Groups[Classes[Index]].push_back(Index);
   for (ArrayRef<unsigned> Group : Groups)
     if (!Group.empty())
-      tryGroup(Group, Spend::Nothing);
+      tryGroup(Group, Accept::IfFree);
 }
 
 /// Orders the moves by work saved for each register, best first. A move counts
@@ -154,7 +155,7 @@ SmallVector<unsigned> Planner::rank() const {
   return Order;
 }
 
-void Planner::tryWithNeeds(unsigned Index) {
+void Planner::tryWithNeeds(unsigned Index, Accept When) {
   constexpr size_t AlwaysTried = 8;
   SmallSetVector<unsigned, 8> Closure;
   Closure.insert(Index);
@@ -168,21 +169,25 @@ void Planner::tryWithNeeds(unsigned Index) {
   }
   auto Group = Closure.takeVector();
   sort(Group);
-  tryGroup(Group, Spend::UpToBudget);
+  tryGroup(Group, When);
+}
+
+void Planner::sweep(ArrayRef<unsigned> Order, Accept When) {
+  Fuel = 16 * Moves.size();
+  for (unsigned Index : Order)
+    if (!IsChosen[Index])
+      tryWithNeeds(Index, When);
 }
 
 SmallVector<unsigned> Planner::plan() {
   // Taken together, dear moves would pay for cheap ones to cross a suspend.
   auto All = to_vector<8>(seq<unsigned>(0, Moves.size()));
-  if (!Site.Suspends && tryGroup(All, Spend::UpToBudget))
+  if (!Site.Suspends && tryGroup(All, Accept::IfWithinBudget))
     return Chosen;
+  // Alone first, or what one move frees would pay for another in its group.
+  sweep(All, Accept::IfFree);
   takeFreeGroups();
-  SmallVector<unsigned> Order = rank();
-  // A second sweep uses the room that later moves of the first have made.
-  for (unsigned Sweep = 0; Sweep != 2; ++Sweep)
-    for (unsigned Index : Order)
-      if (!IsChosen[Index])
-        tryWithNeeds(Index);
+  sweep(rank(), Accept::IfEither);
   for (unsigned Index : All)
     if (const Move &M = Moves[Index]; !IsChosen[Index])
       Site.Log.heldBack(*M.I, M.Promotes ? Motion::Promote : Motion::Hoist,
