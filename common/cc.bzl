@@ -1,28 +1,64 @@
 """C++ rules that carry the project's compiler settings into any workspace."""
 
+load("@igc_llvm//:settings.bzl", "LLVM_COPTS")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
-_COPTS = ["-std=c++17"]
+TEST_COPTS = ["-std=c++17"] + LLVM_COPTS
+PRODUCT_COPTS = TEST_COPTS + ["-fno-exceptions"]
 
-def igc_library(name, copts = [], **kwargs):
+_NOT_PRECOMPILED = [
+    # A driver links it without LLVM, so it must never see LLVM's headers.
+    "Compiler/DerivedConstants/Runtime",
+    # It has a name that clashes with llvm::Any.
+    "Compiler/GenISA",
+]
+
+def _find_precompiled_header(copts):
+    """Clang refuses a header that was precompiled with other flags."""
+    if native.package_name() in _NOT_PRECOMPILED:
+        return None
+    for name, flags in [
+        ("product", PRODUCT_COPTS),
+        ("optimized", PRODUCT_COPTS + ["-O2"]),
+        ("test", TEST_COPTS),
+    ]:
+        if copts == flags:
+            return Label("//common/precompiled:" + name)
+    return None
+
+def _if_precompiling(values):
+    return select({
+        Label("//common/precompiled:enabled"): values,
+        "//conditions:default": [],
+    })
+
+def _with_settings(attrs, base_copts, private_deps):
+    """Adds the flags to a target's attributes, and the header that fits them."""
+    copts = base_copts + attrs.get("copts", [])
+    header = _find_precompiled_header(copts)
+    if not header or not attrs.get("srcs"):
+        return attrs | {"copts": copts}
+    return attrs | {
+        "copts": copts + _if_precompiling(["$(PRECOMPILED_HEADER_FLAGS)"]),
+        "toolchains": _if_precompiling([header]),
+        private_deps: attrs.get(private_deps, []) + _if_precompiling([header]),
+    }
+
+def igc_library(name, **kwargs):
     """A static library. It links no libLLVM: the final binary picks the one."""
+    copts = TEST_COPTS if kwargs.get("testonly") else PRODUCT_COPTS
     cc_library(
         name = name,
-        copts = _COPTS + ["-fno-exceptions"] + copts,
         linkstatic = True,
-        **kwargs
+        **_with_settings(kwargs, copts, "implementation_deps")
     )
 
-def igc_binary(name, copts = [], **kwargs):
+def igc_binary(name, **kwargs):
     """A tool or a plugin."""
-    cc_binary(name = name, copts = _COPTS + copts, **kwargs)
+    copts = TEST_COPTS if kwargs.get("testonly") else PRODUCT_COPTS
+    cc_binary(name = name, **_with_settings(kwargs, copts, "deps"))
 
-def igc_test(name, deps, size = "medium", copts = [], **kwargs):
+def igc_test(name, deps, size = "medium", **kwargs):
     """A GoogleTest binary."""
-    cc_test(
-        name = name,
-        size = size,
-        copts = _COPTS + copts,
-        deps = deps + ["@com_google_googletest//:gtest_main"],
-        **kwargs
-    )
+    kwargs["deps"] = deps + ["@com_google_googletest//:gtest_main"]
+    cc_test(name = name, size = size, **_with_settings(kwargs, TEST_COPTS, "deps"))
