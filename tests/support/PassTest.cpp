@@ -183,6 +183,7 @@ Outcome PassTest::transform(StringRef IR, const Transform &Apply,
   check::useDerivedConstants(Context, Options.Machine);
   if (ExpectsLegalOutput) {
     check::allowLegalization(Context, Options);
+    Options.Allowed.AllowsNewReads = false;
     EXPECT_EQ(check::listIllegalInstructions(M, Context), "") << Result.Text;
   }
   Result.Machine = Options.Machine;

@@ -14,8 +14,11 @@ namespace IGC::check {
 
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
   Options.AllowsInexactDivision = true;
-  Options.IsRelaxed = Context.getCompilerOption().FastRelaxedMath;
-  Options.Allowed.AllowsNewReads = false;
+  const CompOptions &Module = Context.getCompilerOption();
+  Options.IsRelaxed = Module.FastRelaxedMath;
+  Options.Machine.Floats.AssumesNoNaNs |=
+      !Context.getPreserveNaN().value_or(!Module.NoNaNs &&
+                                         !Module.FiniteMathOnly);
 }
 
 std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {

@@ -10,7 +10,8 @@ class CodeGenContext;
 
 namespace IGC::check {
 
-/// Allows division its bounds, and holds accesses to their original bytes.
+/// Allows division its bounds, and compares to ignore NaNs if the context
+/// says that they may.
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options);
 
 /// Lists, one on each line, what is illegal in the functions that the back end

@@ -42,7 +42,7 @@ public:
     }
     if (!Found)
       return {Verdict::Agrees, "", 1};
-    if (const char *Excuse = findExcuse(Expected, Actual))
+    if (const char *Excuse = findExcuse(Actual))
       return {Verdict::NotRun, Excuse};
     std::string Detail = describeCall(Before, In) + ": " + *Found;
     if (!Quotients.getComplaint().empty())
@@ -80,19 +80,15 @@ private:
   }
 
   /// Looks for a reason why a difference proves nothing.
-  const char *findExcuse(const Run &Expected, const Run &Actual) {
+  const char *findExcuse(const Run &Actual) {
     if (Quotients.sawUnmatched() && Quotients.getComplaint().empty()) {
       Quotients.replay(Old, /*OpensUnmatched=*/true);
       if (agreesWithRerun(Actual))
         return "it depends on a division that the passes left no trace of";
     }
-    for (uint64_t Offset : {0x1234567, 0x2edcba98}) {
-      if (Options.AllowsInexactDivision)
-        Quotients.replay(Old, /*OpensUnmatched=*/false);
-      Old.StackOffset = Offset;
-      if (compare(Expected, interpret(Before, In, Old)))
-        return "it depends on the address of an alloca";
-    }
+    Old.OnFloatResult = nullptr;
+    if (dependsOnStack(Before, In, Old, interpret(Before, In, Old)))
+      return "it depends on the address of an alloca";
     return nullptr;
   }
 

@@ -157,4 +157,14 @@ Difference findDifference(const Run &Before, const Run &After,
                        F.getParent()->getDataLayout(), Allowed);
 }
 
+bool dependsOnStack(const Function &F, const Input &In, Environment Machine,
+                    const Run &Done) {
+  for (uint64_t Offset : {0x1234567, 0x2edcba98}) {
+    Machine.StackOffset = Offset;
+    if (findDifference(Done, interpret(F, In, Machine), F, Tolerance()))
+      return true;
+  }
+  return false;
+}
+
 } // namespace IGC::check

@@ -67,6 +67,7 @@ struct Environment {
   /// Whether what the target may choose, such as frozen poison, stays unknown.
   /// Otherwise it is junk, which shows wherever it is not masked.
   bool KeepsChoicesOpen = false;
+  bool RecordsExternalResults = false;
   /// Moves the allocas, to show whether a result depends on their addresses.
   uint64_t StackOffset = 0;
   /// Sees each float result beside the operands, and may replace it.
@@ -99,6 +100,8 @@ struct Run {
   Lanes Result;
   Memory State;
   std::vector<TracedCall> Trace;
+  /// What each call of a declared function returned, if they are recorded.
+  std::vector<std::pair<llvm::Type *, Lanes>> ExternalResults;
   uint64_t Steps = 0;
 
   /// Returns the reason, with the instruction.

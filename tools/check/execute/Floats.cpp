@@ -136,8 +136,9 @@ Lane FloatUnit::compare(unsigned Predicate, const Lane &A,
       Predicate == CmpInst::FCMP_TRUE || Predicate == CmpInst::FCMP_FALSE;
   bool Holds =
       FCmpInst::compare(read(A), read(B), CmpInst::Predicate(Predicate));
-  return Lane::derive(APInt(1, Holds),
-                      APInt(1, Cause > Taint::AnyNaN && !IsConstant), Cause);
+  bool IsOpen = Cause > Taint::AnyNaN ||
+                (Model.AssumesNoNaNs && (isNaN(A, T) || isNaN(B, T)));
+  return Lane::derive(APInt(1, Holds), APInt(1, IsOpen && !IsConstant), Cause);
 }
 
 Lane FloatUnit::negate(const Lane &A) const {

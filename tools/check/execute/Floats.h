@@ -25,6 +25,8 @@ struct FloatModel {
   bool FlushesFloat = false;
   bool FlushesDouble = false;
   Reciprocal Reciprocals = Reciprocal::Exact;
+  /// Whether a compare with a NaN may have either result.
+  bool AssumesNoNaNs = false;
 
   void flushAllDenormals() {
     FlushesHalf = FlushesFloat = FlushesDouble = true;

@@ -272,6 +272,9 @@ Lanes Interpreter::executeCall(const CallInst &Call, Operands Ops) {
                      ? callIntrinsic(Call, Ops)
                      : callDeclaration(Call, *Callee, Ops);
   Current = &Call;
+  if (Env.RecordsExternalResults && Callee->isDeclaration() &&
+      !Callee->getIntrinsicID())
+    Outcome.ExternalResults.emplace_back(Call.getType(), Result);
   if (Call.hasRetAttr(Attribute::NoUndef))
     requireDefined(Result);
   return Result;

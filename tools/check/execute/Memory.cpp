@@ -130,9 +130,9 @@ struct Extent {
 // Narrow addresses fit 16 bits, and all others 31.
 static constexpr Extent Extents[Memory::NumRegions] = {
     {0x100, 0x10000, 64},
-    {0x1000000, 0x20000000, 0x100000},
-    {0x20000000, 0x40000000, 0x10000},
-    {0x40000000, 0x80000000, 0x400},
+    {Memory::FirstWideAddress, 0x20000000, 0x100000},
+    {0x20000000, Memory::FirstStackAddress, 0x10000},
+    {Memory::FirstStackAddress, 0x80000000, 0x400},
 };
 
 Object *Memory::allocate(Region Where, uint64_t Size, uint64_t Alignment) {

@@ -50,6 +50,8 @@ public:
   /// Where objects go. The caller's come first, and so have the same addresses
   /// whatever a pass does to the others.
   enum Region { Narrow, Arguments, Globals, Stack, NumRegions };
+  static constexpr uint64_t FirstWideAddress = 0x1000000;
+  static constexpr uint64_t FirstStackAddress = 0x40000000;
 
   /// Aligns the object to \p Alignment and no further, which exposes a lost
   /// alignment. Returns null when the region is full.

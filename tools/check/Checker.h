@@ -1,0 +1,52 @@
+// Checker.h - Transforms a module out of harm's way, and judges the result.
+
+#pragma once
+
+#include "Compiler/ContextProvider.h"
+#include "tools/check/compare/Equivalence.h"
+
+namespace IGC::check {
+
+using Passes = std::function<void(llvm::Module &, CodeGenContext &)>;
+
+struct Plan {
+  ContextSettings Settings;
+  CheckOptions Options;
+
+  Passes Apply;
+  /// Whether the output of Apply must be legal.
+  bool Legalizes = false;
+  /// Runs after legality has been checked. It may be null.
+  Passes ApplyLast;
+
+  /// Whether both versions also run natively, where the host can compile them.
+  bool UsesOrc = true;
+  /// For the passes, and for each native run.
+  unsigned Seconds = 60;
+  /// Checks this function alone, unless it is empty.
+  std::string Only;
+};
+
+struct Tally {
+  unsigned Passed = 0;
+  unsigned Failed = 0;
+  unsigned NotRun = 0;
+  /// Those of the passed functions that ORC confirmed.
+  unsigned Native = 0;
+
+  Tally &operator+=(const Tally &Other);
+};
+
+llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Tally &Counts);
+
+struct Findings {
+  Tally Counts;
+  /// Names each function that failed or was not run, and says why.
+  std::string Log;
+};
+
+/// Works in a child process, so \p M stays as it is. A crash, a hang, an error
+/// and invalid or illegal output each count as one failure.
+Findings checkModule(llvm::Module &M, const Plan &Steps);
+
+} // namespace IGC::check

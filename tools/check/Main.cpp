@@ -1,0 +1,227 @@
+// Main.cpp - igc_check: runs functions before and after passes, and compares.
+
+#include "tools/check/Checker.h"
+#include "tools/check/generate/Generator.h"
+#include "tools/driver/CommandLine.h"
+#include "tools/driver/ContextFlags.h"
+#include "tools/driver/Input.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace IGC;
+using namespace IGC::check;
+
+namespace {
+
+enum class Engine { Interpreter, Both };
+
+cl::cat Own(getFlagCategory());
+
+cl::opt<std::string> InputPath(cl::Positional, cl::desc("<.ll or .bc file>"),
+                               Own);
+cl::opt<std::string> Only("function", cl::value_desc("name"), Own,
+                          cl::desc("Check this function alone"));
+
+cl::opt<unsigned> NumPrograms("random", cl::value_desc("N"), Own,
+                              cl::desc("Check N random programs, not a file"));
+cl::opt<uint64_t> Seed("seed", cl::init(1), cl::value_desc("S"), Own,
+                       cl::desc("Seed of programs and inputs (default 1)"));
+cl::list<std::string> Forms("forms", cl::CommaSeparated, Own,
+                            cl::value_desc("family,..."),
+                            cl::desc("What programs are made of (default all)"));
+cl::opt<std::string> SaveDirectory("save-dir", cl::value_desc("directory"), Own,
+                                   cl::desc("Where failing programs go"));
+cl::opt<unsigned>
+    MaxFailures("max-failures", cl::init(10), cl::value_desc("N"), Own,
+                cl::desc("Stop after N failing programs (default 10)"));
+
+cl::opt<unsigned> NumInputs("inputs", cl::init(32), cl::value_desc("N"), Own,
+                            cl::desc("Inputs for each function (default 32)"));
+cl::opt<unsigned> BufferBytes(
+    "buffer-size", cl::init(16384), cl::value_desc("bytes"), Own,
+    cl::desc("Memory behind a pointer argument in a file (default 16384)"));
+cl::opt<uint64_t>
+    MaxSteps("max-steps", cl::init(1'000'000), cl::value_desc("N"), Own,
+             cl::desc("Instructions in a run of the original (default 1e6)"));
+cl::opt<unsigned>
+    Seconds("timeout", cl::init(60), cl::value_desc("seconds"), Own,
+            cl::desc("For the passes, and for native code (default 60)"));
+cl::opt<double> Ulps("ulps", cl::value_desc("N"), Own,
+                     cl::desc("Let float results differ this much"));
+cl::opt<bool> StandsIn(
+    "stub-externals", Own,
+    cl::desc("Trace calls of any declared function, and hash their results"));
+cl::opt<bool> Flushes("flush-denormals", Own,
+                      cl::desc("Run as a target that flushes denormals"));
+cl::opt<Reciprocal> Reciprocals(
+    "reciprocal", cl::desc("How 1.0 / y is rounded"), Own,
+    cl::values(clEnumValN(Reciprocal::Exact, "nearest", "the default"),
+               clEnumValN(Reciprocal::RoundedUp, "up", "up to 1 ULP high"),
+               clEnumValN(Reciprocal::RoundedDown, "down", "up to 1 ULP low")));
+cl::opt<Engine> Engines(
+    "engine", cl::desc("What runs the code"), cl::init(Engine::Both), Own,
+    cl::values(clEnumValN(Engine::Both, "orc",
+                          "the interpreter, then ORC too (the default)"),
+               clEnumValN(Engine::Interpreter, "interpreter",
+                          "the interpreter alone, which is faster")));
+cl::opt<std::string> ExpectedFailure(
+    "expect-failure", cl::ValueOptional, cl::value_desc("text"), Own,
+    cl::desc("Exit with 0 only on a failure with this text, for llvm-reduce"));
+
+} // namespace
+
+static bool legalizes(const PassInfo *Pass) {
+  return is_contained({"igc-legalization", "igc-pipeline"},
+                      Pass->getPassArgument());
+}
+
+static bool mayApproximate(const PassInfo *Pass) {
+  return Pass->getPassArgument() == "GenFDIVEmulation";
+}
+
+static bool keepsAccesses(const PassInfo *Pass) {
+  return is_contained({"igc-legalization", "igc-verify-legal",
+                       "GenFDIVEmulation", "GenOptLegalizer"},
+                      Pass->getPassArgument());
+}
+
+static Passes runInOrder(std::vector<const PassInfo *> List) {
+  return [List = std::move(List)](Module &M, CodeGenContext &Context) {
+    runPasses(List, M, Context);
+  };
+}
+
+static Plan makePlan(std::vector<const PassInfo *> List) {
+  Plan Steps;
+  Steps.Settings = getSettingsFromFlags();
+  Steps.UsesOrc = Engines == Engine::Both;
+  Steps.Seconds = Seconds;
+  Steps.Only = Only;
+
+  // Passes after the legalizer are free to undo its work.
+  Steps.Legalizes = any_of(List, legalizes);
+  auto End = Steps.Legalizes ? find_if(reverse(List), legalizes).base()
+                             : List.end();
+  Steps.Apply = runInOrder({List.begin(), End});
+  if (End != List.end())
+    Steps.ApplyLast = runInOrder({End, List.end()});
+
+  CheckOptions &Options = Steps.Options;
+  Options.Seed = Seed;
+  Options.NumInputs = NumInputs;
+  Options.BufferBytes = BufferBytes;
+  Options.AllowsInexactDivision = any_of(List, mayApproximate);
+  Options.Allowed.Ulps = Ulps;
+  Options.Allowed.AllowsNewReads = !all_of(List, keepsAccesses);
+  Options.Machine.MaxSteps = MaxSteps;
+  Options.Machine.StandsInForAll = StandsIn;
+  Options.Machine.Floats.Reciprocals = Reciprocals;
+  if (Flushes)
+    Options.Machine.Floats.flushAllDenormals();
+  return Steps;
+}
+
+static int conclude(const Tally &Counts) {
+  outs() << Counts << '\n';
+  if (Counts.Failed)
+    return 1;
+  return Counts.Passed ? 0 : 2;
+}
+
+static int checkFile(const Plan &Steps) {
+  LLVMContext Context;
+  auto M = readModule(InputPath, Context);
+  if (!M.ok())
+    return reportFailure(std::string(M.status().message()));
+  bool IsReducing = ExpectedFailure.getNumOccurrences();
+  if (const Function *F = (*M)->getFunction(Only);
+      !Only.empty() && (!F || F->isDeclaration()))
+    return reportFailure(getDisplayName(InputPath) + ": it does not define @" +
+                         Only);
+  Findings Result = checkModule(**M, Steps);
+  outs() << Result.Log;
+  int Status = conclude(Result.Counts);
+  if (IsReducing)
+    return !(Result.Counts.Failed &&
+             StringRef(Result.Log).contains(ExpectedFailure));
+  return Status;
+}
+
+static void save(const Module &M, StringRef Name) {
+  SmallString<128> Path(SaveDirectory);
+  sys::path::append(Path, "igc_check-" + Name + ".ll");
+  if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
+        OS << M;
+        return Error::success();
+      })) {
+    reportFailure(toString(std::move(Failure)));
+    outs() << M;
+  } else {
+    outs() << "saved as " << Path << '\n';
+  }
+}
+
+static int checkRandomPrograms(Plan Steps, ArrayRef<Family> Families) {
+  Tally Total;
+  unsigned Stride = std::clamp(NumPrograms / 10, 1u, 1000u);
+  for (unsigned Index = 0; Index < NumPrograms;) {
+    LLVMContext Context;
+    std::string Name = "s" + utostr(Seed) + "_" + utostr(Index);
+    auto M = generateProgram(Context, mix(Seed, Index), Families, Name);
+    Steps.Only = Name;
+    Findings Result = checkModule(*M, Steps);
+    Total += Result.Counts;
+    outs() << Result.Log;
+    if (Result.Counts.Failed)
+      save(*M, Name);
+    if (Result.Counts.Failed && Total.Failed >= MaxFailures)
+      break;
+    if (++Index % Stride == 0 && Index < NumPrograms)
+      errs() << Index << " of " << NumPrograms << ": " << Total << '\n';
+  }
+  return conclude(Total);
+}
+
+static int checkRandomPrograms(const Plan &Steps) {
+  SmallVector<Family> Chosen;
+  SmallVector<StringRef> Names;
+  for (const Family &Candidate : getFamilies()) {
+    Names.push_back(Candidate.Name);
+    if (Forms.empty() || is_contained(Forms, Candidate.Name))
+      Chosen.push_back(Candidate);
+  }
+  for (const std::string &Name : Forms)
+    if (!is_contained(Names, Name))
+      return reportFailure("there is no family '" + Name + "'; choose from " +
+                           join(Names, ", "));
+  return checkRandomPrograms(Steps, Chosen);
+}
+
+int main(int Argc, char **Argv) {
+  parseCommandLine(Argc, Argv,
+                   "Runs functions on the CPU before and after passes, and "
+                   "compares what they do.\n");
+  bool IsRandom = NumPrograms.getNumOccurrences();
+  if (IsRandom == !InputPath.empty())
+    return reportFailure("give either a file or --random=N");
+  if (!NumInputs || (IsRandom && !NumPrograms))
+    return reportFailure("--inputs and --random must be at least 1");
+
+  std::vector<const PassInfo *> List = getRequestedPasses();
+  if (List.empty() && !IsRandom)
+    return reportFailure("name the passes to check, such as -igc-legalization");
+  if (List.empty())
+    List = {PassRegistry::getPassRegistry()->getPassInfo(
+        StringRef("igc-legalization"))};
+  Plan Steps = makePlan(List);
+  if (!IsRandom)
+    return checkFile(Steps);
+  // A program says how much memory it needs.
+  Steps.Options.BufferBytes = 0;
+  return checkRandomPrograms(Steps);
+}

@@ -1,0 +1,37 @@
+// Generator.h - Makes random programs that have no undefined behavior.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace IGC::check {
+
+class ProgramBuilder;
+
+/// Forms that can be switched on together.
+struct Family {
+  llvm::StringLiteral Name;
+  /// Appends one form to the program.
+  void (*Emit)(ProgramBuilder &);
+  /// How often it is chosen, relative to the others.
+  unsigned Weight;
+};
+
+llvm::ArrayRef<Family> getFamilies();
+
+/// Returns a module whose one external definition is \p Name. Each program
+/// draws on a random part of \p Families.
+std::unique_ptr<llvm::Module>
+generateProgram(llvm::LLVMContext &Context, uint64_t Seed,
+                llvm::ArrayRef<Family> Families = getFamilies(),
+                llvm::StringRef Name = "f");
+
+} // namespace IGC::check
