@@ -13,12 +13,12 @@ using namespace IGC;
 
 namespace {
 
-enum Effects { Pure, Any };
+enum Effects { Pure, Impure };
 
 struct Row {
   GenISA Kind;
   StringLiteral BaseName;
-  Effects MayDo;
+  Effects Purity;
 };
 
 } // namespace
@@ -41,18 +41,18 @@ static constexpr Row Intrinsics[] = {
     {GenISA::DispatchDimensions, "DispatchDimensions", Pure},
     {GenISA::ResInfoPtr, "resinfoptr", Pure},
     {GenISA::Sample, "sampleptr", Pure},
-    {GenISA::Sample, "sampleKillPix", Any},
+    {GenISA::Sample, "sampleKillPix", Impure},
     {GenISA::Sample, "lodptr", Pure},
     {GenISA::Gather, "gather4ptr", Pure},
-    {GenISA::LdPtr, "ldptr", Any},
-    {GenISA::LdlPtr, "ldlptr", Any},
-    {GenISA::LdRawIndexed, "ldraw.indexed", Any},
-    {GenISA::LdRawVectorIndexed, "ldrawvector.indexed", Any},
-    {GenISA::SpillValue, "SpillValue", Any},
-    {GenISA::FillValue, "FillValue", Any},
-    {GenISA::TraceRayAsyncHL, "TraceRayAsyncHL", Any},
-    {GenISA::CallShaderHL, "CallShaderHL", Any},
-    {GenISA::SyncDispatchRaysSplitPoint, "SyncDispatchRaysSplitPoint", Any},
+    {GenISA::LdPtr, "ldptr", Impure},
+    {GenISA::LdlPtr, "ldlptr", Impure},
+    {GenISA::LdRawIndexed, "ldraw.indexed", Impure},
+    {GenISA::LdRawVectorIndexed, "ldrawvector.indexed", Impure},
+    {GenISA::SpillValue, "SpillValue", Impure},
+    {GenISA::FillValue, "FillValue", Impure},
+    {GenISA::TraceRayAsyncHL, "TraceRayAsyncHL", Impure},
+    {GenISA::CallShaderHL, "CallShaderHL", Impure},
+    {GenISA::SyncDispatchRaysSplitPoint, "SyncDispatchRaysSplitPoint", Impure},
 };
 
 /// Returns the kind and the base name that \p Name begins with.
@@ -141,7 +141,7 @@ Function *IGC::declareGenISA(Module &M, GenISA Kind, FunctionType *Signature,
   return getOrDeclare(M, Found->BaseName, Signature, Overloads,
                       [&](Function &F) {
                         F.setDoesNotThrow();
-                        if (Found->MayDo == Pure) {
+                        if (Found->Purity == Pure) {
                           F.setDoesNotAccessMemory();
                           F.setWillReturn();
                         }

@@ -37,7 +37,9 @@ Value *IGC::lowerPointerCast(CastInst &I, Rewriter &R) {
       getPromotedWidth(R.getLayout().getPointerTypeSizeInBits(Pointer)));
   if (GivesPointer)
     return B.CreateIntToPtr(B.CreateZExtOrTrunc(X, Address), Pointer);
-  return B.CreateZExtOrTrunc(B.CreatePtrToInt(X, Address), I.getType());
+  // For a global, the builder would fold the two casts back into the one.
+  return B.CreateZExtOrTrunc(B.Insert(new PtrToIntInst(X, Address)),
+                             I.getType());
 }
 
 // switch i24 %x

@@ -1,0 +1,124 @@
+// DivisionTest.cpp - The expansion of fdiv, and its bounds.
+
+#include "Compiler/Legalize/tests/LegalizationTest.h"
+
+#include "Compiler/LegalizationPass.hpp"
+#include "tools/benchmarks/division/DivisionError.h"
+
+namespace IGC {
+namespace {
+
+using testing::Not;
+
+std::string divideBy(const std::string &Divisor) {
+  return returning("float", "fdiv float %a, " + Divisor, "float %a");
+}
+
+TEST(DivisionBounds, HoldWithAnInexactReciprocal) {
+  for (const DivisionCase &Case : getDivisionCases()) {
+    SCOPED_TRACE(Case.Name);
+    EXPECT_LE(measureWorstUlps(Case, /*Samples=*/4000), Case.Bound);
+  }
+}
+
+TEST_F(LegalizationTest, DivisionIsExpandedForEveryShortType) {
+  legalizeEach(binary("fdiv", "$T"),
+               {"half", "bfloat", "float", "<3 x float>", "<2 x half>"});
+}
+
+TEST_F(LegalizationTest, EqualOperandsGiveOneButZeroAndInfinityGiveNaN) {
+  Outcome Result = legalize(binary("fdiv", "float"));
+  for (auto Side :
+       {check::Reciprocal::RoundedUp, check::Reciprocal::RoundedDown}) {
+    Result.Machine.Floats.Reciprocals = Side;
+    for (uint64_t X = 0x00800000; X < 0x7f800000; X += 0x1234ab)
+      EXPECT_EQ(Result.call("f", {X, X}), 0x3f800000u) << X;
+  }
+  legalize(R"(
+    ; f(0x0) = 1
+    ; f(0x7f800000) = 1
+    ; f(0x42240000) = 0
+    define i1 @f(float %a) {
+      %q = fdiv float %a, %a
+      %r = fcmp uno float %q, 0.0
+      ret i1 %r
+    })");
+  legalize("; f(0x42240000) = 0x3f800000\n" +
+           returning("float", "fdiv float 41.0, %a", "float %a"));
+}
+
+TEST_F(LegalizationTest, OnlyOpenCLPaysForEqualOperands) {
+  EXPECT_THAT(legalize(binary("fdiv", "float")), HasOpcodeCount("select", 1));
+  Settings.Type = ShaderType::PIXEL_SHADER;
+  EXPECT_THAT(legalize(binary("fdiv", "float")), HasOpcodeCount("select", 0));
+}
+
+TEST_F(LegalizationTest, ConstantDivisorIsFolded) {
+  EXPECT_THAT(legalize(divideBy("3.0")), HasOpcodes("fmul", "ret"));
+  // Their reciprocals are not normal.
+  for (const char *Extreme : {"0x47EFFFFFE0000000", "0x36A0000000000000"})
+    EXPECT_THAT(legalize(divideBy(Extreme)), HasOpcodes("fmul", "fmul", "ret"));
+}
+
+TEST_F(LegalizationTest, DivisorOfKnownRangeIsNotScaled) {
+  EXPECT_THAT(legalize(R"(
+    define float @f(float %a, i32 %n) {
+      %y = sitofp i32 %n to float
+      %r = fdiv float %a, %y
+      ret float %r
+    })"),
+              Not(HasText("bitcast")));
+}
+
+TEST_F(LegalizationTest, CommonDivisorHasOneReciprocalInEachBlock) {
+  EXPECT_THAT(legalize(R"(
+    define float @f(float %a, float %b, float %y, i1 %c) {
+    entry:
+      br i1 %c, label %two, label %done
+    two:
+      %p = fdiv float %a, %y
+      %q = fdiv float %b, %y
+      %s = fsub float %p, %q
+      br label %done
+    done:
+      %x = phi float [ %a, %entry ], [ %s, %two ]
+      %r = fdiv float %x, %y
+      ret float %r
+    })"),
+              HasOpcodeCount("fdiv", 2));
+}
+
+TEST_F(LegalizationTest, RelaxedDivisionIsPlainAndKeepsItsFlags) {
+  for (std::string Flag : {"arcp", "afn"})
+    EXPECT_THAT(legalize(binary("fdiv " + Flag, "float")),
+                testing::AllOf(HasOpcodes("fdiv", "fmul", "ret"),
+                               HasText("%r = fmul " + Flag)));
+}
+
+TEST_F(LegalizationTest, NoInfinitiesFlagAddsNoPoison) {
+  // 0 / 0 is not infinite, but its reciprocal is.
+  Checks.NumInputs = 1000;
+  legalize(binary("fdiv ninf", "float"));
+}
+
+TEST_F(LegalizationTest, DivisionThatTheTargetHasIsLeftAlone) {
+  EXPECT_THAT(legalize(binary("fdiv", "double")), IsUnchanged());
+  EXPECT_THAT(legalize(returning("float", "fdiv float 1.0, %a", "float %a")),
+              IsUnchanged());
+  usePlatform(IGFX_SKYLAKE);
+  EXPECT_THAT(legalize(binary("fdiv", "float")), IsUnchanged());
+  Settings.Keys.DisableFDIV = true;
+  EXPECT_THAT(legalize(binary("fdiv", "float")), Not(IsUnchanged()));
+}
+
+TEST_F(LegalizationTest, EmulationExpandsOnEveryPlatform) {
+  usePlatform(IGFX_SKYLAKE);
+  EXPECT_THAT(run(binary("fdiv", "float") + "!igc.functions = !{}",
+                  createGenFDIVEmulation),
+              HasText("fdiv float 1.0"));
+  EXPECT_THAT(run(binary("fdiv", "double"), createGenFDIVEmulation),
+              IsUnchanged());
+}
+
+} // namespace
+} // namespace IGC

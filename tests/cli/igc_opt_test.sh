@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Runs igc_opt as a user does, on good input and on bad.
+#
+# usage: igc_opt_test.sh IGC_OPT EXAMPLE
+set -euo pipefail
+igc_opt=$(realpath "$1")
+example=$(realpath "$2")
+cd "$TEST_TMPDIR"
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# Prints the legal form of a module, less the line that names its file.
+legalize() {
+  "$igc_opt" -igc-legalization -igc-verify-legal -S "$@" | grep -v '^; ModuleID'
+}
+
+# usage: refuses MESSAGE ARGUMENT...
+refuses() {
+  local message=$1 status=0
+  shift
+  echo precious >out
+  "$igc_opt" "$@" -o out 2>errors || status=$?
+  [[ $status == 1 ]] || fail "$*: exit status $status"
+  grep -qF -- "$message" errors || fail "$*: no '$message' in: $(head -c 1000 errors)"
+  [[ $(cat out) == precious ]] || fail "$*: the output was overwritten"
+}
+
+# The example is illegal before, and legal after.
+refuses "in function 'tint': illegal shufflevector" -igc-verify-legal "$example"
+legalize "$example" >expected
+"$igc_opt" -igc-pipeline -disable-output "$example"
+
+# Every way of storing it gives the same result.
+"$igc_opt" "$example" -o tint.bc
+sed 's/$/\r/' "$example" >crlf.ll
+printf '\xef\xbb\xbf' | cat - "$example" >marked.ll
+{ printf '\xff\xfe' && sed 's/$/\r/' "$example" | tr '\n' '\v' | sed 's/./&\x00/g' | tr '\v' '\n'; } >utf16.ll
+for file in tint.bc crlf.ll marked.ll utf16.ll; do
+  legalize "$file" | diff - expected || fail "$file reads differently"
+  legalize <"$file" | diff - expected || fail "$file reads differently from a pipe"
+done
+
+# Under `bazel run`, a relative path means the caller's directory.
+mkdir caller
+cp tint.bc caller/only_here.bc
+BUILD_WORKING_DIRECTORY=$PWD/caller "$igc_opt" only_here.bc -o copy.bc
+[[ -s caller/copy.bc ]] || fail "the output is not in the caller's directory"
+
+"$igc_opt" --help >help
+grep -q -- --igc-legalization help || fail "--help lacks a pass"
+(($(wc -l <help) < 100)) || fail "--help shows LLVM's flags"
+
+head -c 400 tint.bc >cut.bc
+head -c 700 "$example" >cut.ll
+printf '\x03\x02\x23\x07\x00\x00\x01\x00' >shader.spv
+echo 'kernel void k(global int *p) { *p = 1; }' >kernel.txt
+printf 'define i8 @f() {\n %%a = add i8 %%b, 1\n %%b = add i8 %%a, 1\n ret i8 %%a\n}' >invalid.ll
+refuses "missing.ll: No such file" missing.ll
+refuses "cut.bc: the bitcode is cut short" cut.bc
+refuses "cut.ll:" cut.ll
+refuses "shader.spv: this is SPIR-V" shader.spv
+refuses "kernel.txt: this is OpenCL C" kernel.txt
+refuses "invalid.ll: the IR is invalid" invalid.ll
+refuses "Unknown command line argument '-igc-nonsense'" -igc-nonsense tint.bc
+refuses "unknown regkey 'Nonsense'" -regkey Nonsense tint.bc
+refuses "no/program: No such file" --cb-program=no/program tint.bc
+
+# Values past a limit.
+cat >huge.ll <<'EOF'
+define i1000000 @multiply(i1000000 %a) {
+  %r = mul i1000000 %a, %a
+  ret i1000000 %r
+}
+define <9000000 x i8> @shuffle(<2 x i8> %a) {
+  %r = shufflevector <2 x i8> %a, <2 x i8> %a, <9000000 x i32> zeroinitializer
+  ret <9000000 x i8> %r
+}
+define [100000000 x i32] @merge([100000000 x i32] %a) {
+entry:
+  br label %next
+next:
+  %r = phi [100000000 x i32] [ %a, %entry ]
+  ret [100000000 x i32] %r
+}
+EOF
+refuses "limit of 4096 bits" -igc-pipeline huge.ll
+grep -q "limit of 1024 lanes" errors || fail "the shuffle was not refused"
+grep -q "limit of 4096 leaves" errors || fail "the phi was not refused"
+(($(wc -c <errors) < 2000)) || fail "the diagnostics are long"
