@@ -94,7 +94,7 @@ unsigned countConstantWork(const Module &M) {
 void checkForms(ArrayRef<Form> Forms) {
   ShaderWriter Writer;
   for (const Form &F : Forms) {
-    std::vector<std::string> Operands;
+    SmallVector<std::string, 3> Operands;
     for (Shape Operand : F.Operands)
       Operands.push_back(Writer.load(Operand, Operands.size()));
     // A bare move of lanes would stay, as it saves nothing.

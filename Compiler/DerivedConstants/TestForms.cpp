@@ -66,16 +66,15 @@ private:
   }
 
   void addOverflow(StringRef Name) {
-    std::string Fields = T.getName() + ", " + T.with(Bool).getName() + "}";
+    std::string Pair = "{" + T.getName() + ", " + T.with(Bool).getName() + "}";
     std::string Callee =
-        (" @llvm." + Name + ".with.overflow." + T.getSuffix()).str();
-    for (unsigned Field : {0, 1})
-      Forms.push_back({"call {" + Fields + Callee + "({1}, {2})\n" +
-                           "extractvalue {" + Fields + " {5}, " + utostr(Field),
-                       Field ? T.with(Bool) : T,
-                       {T, T},
-                       "declare {" + Fields + Callee + "(" + T.getName() +
-                           ", " + T.getName() + ")\n"});
+        (Pair + " @llvm." + Name + ".with.overflow." + T.getSuffix()).str();
+    std::string Text =
+        "call " + Callee + "({1}, {2})\nextractvalue " + Pair + " {5}, ";
+    std::string Declaration =
+        formatv("declare {0}({1}, {1})\n", Callee, T.getName());
+    Forms.push_back({Text + "0", T, {T, T}, Declaration});
+    Forms.push_back({Text + "1", T.with(Bool), {T, T}, Declaration});
   }
 
   void addFloatForms() {

@@ -164,11 +164,11 @@ TEST(EvaluatorTest, IgnoresAndKeepsTheRoundingMode) {
 #ifdef __x86_64__
 TEST(EvaluatorTest, IgnoresAndKeepsFlushingAndTraps) {
   constexpr unsigned FlushesAndTrapsOnAll = 0x8040;
-  unsigned Saved = _mm_getcsr();
-  _mm_setcsr(FlushesAndTrapsOnAll);
+  unsigned Saved = FloatControlRegister::get();
+  FloatControlRegister::set(FlushesAndTrapsOnAll);
   expectDefaultArithmetic();
-  unsigned After = _mm_getcsr();
-  _mm_setcsr(Saved);
+  unsigned After = FloatControlRegister::get();
+  FloatControlRegister::set(Saved);
   EXPECT_EQ(After, FlushesAndTrapsOnAll);
 }
 #endif

@@ -4,8 +4,7 @@
 
 #include <cstdint>
 
-#if defined(__SSE2_MATH__) || defined(_M_X64)
-#include <xmmintrin.h>
+#if defined(__SSE2_MATH__)
 #define IGC_HAS_FLOAT_CONTROL_REGISTER
 
 namespace IGC::derived {
@@ -14,8 +13,14 @@ namespace IGC::derived {
 struct FloatControlRegister {
   static constexpr uint64_t ModeBits = ~uint64_t(0x3f);
   static constexpr uint64_t Default = 0x1f80;
-  static uint64_t get() { return _mm_getcsr(); }
-  static void set(uint64_t Value) { _mm_setcsr(uint32_t(Value)); }
+  static uint64_t get() {
+    uint32_t Value;
+    asm volatile("stmxcsr %0" : "=m"(Value));
+    return Value;
+  }
+  static void set(uint32_t Value) {
+    asm volatile("ldmxcsr %0" : : "m"(Value) : "memory");
+  }
 };
 
 } // namespace IGC::derived

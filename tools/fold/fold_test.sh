@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# fold_test.sh - Runs igc_fold as a user would, on good and bad input.
+set -euo pipefail
+
+fold=$PWD/$1
+stored=$PWD/$2
+cd "$TEST_TMPDIR"
+
+# usage: expect STATUS PATTERN ARGUMENTS...
+expect() {
+  local wanted=$1 pattern=$2 status=0 output
+  shift 2
+  output=$("$fold" "$@" 2>&1) || status=$?
+  # shellcheck disable=SC2053 # The pattern is a glob.
+  if [[ $status != "$wanted" || $output != $pattern ]]; then
+    echo "igc_fold $* exited with $status, and printed: $output"
+    exit 1
+  fi
+}
+
+printf '%b' "$(sed -E 's/#.*//; s/([0-9a-f]{2})/\\x\1/g' "$stored" | tr -d ' \n')" >program
+printf '\x9c\xff\xff\xff' >first
+printf '\0\0\0\0\0\0\x20\xc0' >last
+head -c 100 program >short
+
+# The first three results are cb0[0], cb14[4] and uav5.z at LOD 3.
+expect 0 $'0xffffff9c\n0xc0200000\n0x00000007\n*' \
+  program --cb0=first --cb14=last --resinfo=uav5:3:5,6,7,8
+expect 0 $'0x00000000\n0x00000000\n0x00000000\n*' program --cb14=first
+expect 0 '*%1 = load f32 cb14*dword 0 = %0*' --dump program
+
+expect 1 '*short: the program is cut short*' short
+expect 1 '*first: not a derived-constants program' first
+expect 1 '*missing: No such file*' missing
+expect 1 '*missing: No such file*' program --cb3=missing
+expect 1 '*--resinfo=uav5:3:1,2: expected*' program --resinfo=uav5:3:1,2
+expect 1 '*--cb15*' program --cb15=first
