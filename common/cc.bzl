@@ -53,10 +53,13 @@ def igc_library(name, **kwargs):
         **_with_settings(kwargs, copts, "implementation_deps")
     )
 
-def igc_binary(name, **kwargs):
+def igc_binary(name, linkopts = [], **kwargs):
     """A tool or a plugin."""
     copts = TEST_COPTS if kwargs.get("testonly") else PRODUCT_COPTS
-    cc_binary(name = name, **_with_settings(kwargs, copts, "deps"))
+    if not kwargs.get("linkshared"):
+        # Where //tools/package puts the libraries that a tool loads.
+        linkopts = linkopts + ["-Wl,-rpath,$$ORIGIN/../lib/igc"]
+    cc_binary(name = name, linkopts = linkopts, **_with_settings(kwargs, copts, "deps"))
 
 def igc_test(name, deps, size = "medium", **kwargs):
     """A GoogleTest binary."""

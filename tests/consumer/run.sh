@@ -1,0 +1,288 @@
+#!/usr/bin/env bash
+# Builds and runs a driver from outside the checkout, in each supported way.
+#
+# usage: tests/consumer/run.sh [TEST...]
+# It needs git, cmake, g++ and Debian's llvm-14-dev. Set IGC_DISK_CACHE to keep
+# what it compiles from one run to the next.
+set -euo pipefail
+
+root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+here=$root/tests/consumer
+# shellcheck source=tests/integration/expect.sh
+source "$root/tests/integration/expect.sh"
+
+all_tests=(local_repository interface shader_cache git_repository http_archive
+  bzlmod own_llvm llvm_settings without_apt cmake)
+
+# The tests take turns in one workspace, and so fetch the compiler once. Each
+# still gets @igc in its own way.
+scratch=$(mktemp -d)
+workspace=$scratch/workspace
+disk_cache=${IGC_DISK_CACHE:-$scratch/cache}
+debian_llvm=/usr/lib/llvm-14
+
+# This only saves time. own_llvm builds without it.
+precompile=--@igc//common/precompiled:headers=on
+
+# usage: bazel COMMAND ARGUMENT...
+bazel() {
+  "$root/tools/bazel" --ignore_all_rc_files --output_base="$scratch/output" \
+    --host_jvm_args=-XX:TieredStopAtLevel=1 "$@"
+}
+
+# usage: build ARGUMENT...
+build() {
+  bazel build --noenable_bzlmod --disk_cache="$disk_cache" --noshow_progress \
+    --show_result=0 "$@"
+}
+
+clean_up() {
+  (cd "$workspace" && touch WORKSPACE && bazel shutdown) || true
+  chmod -R u+w "$scratch"
+  rm -rf "$scratch"
+}
+
+# Copies the sources as they are now, to a directory and to an archive.
+copy_sources() {
+  git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar --create --gzip --file="$scratch/igc.tar.gz" --directory="$root" \
+      --transform='s|^|igc/|' --ignore-failed-read --null --files-from=-
+  tar --extract --file="$scratch/igc.tar.gz" --directory="$scratch"
+}
+
+# usage: use_workspace NAME [PLACEHOLDER VALUE]...
+use_workspace() {
+  local text
+  text=$(<"$here/workspaces/$1.WORKSPACE")
+  shift
+  while (($# > 0)); do
+    text=${text/"$1"/"$2"}
+    shift 2
+  done
+  echo "$text" >WORKSPACE
+}
+
+# usage: check_driver PATH LLVM_VERSION
+check_driver() {
+  local run=("$1" "$here/driver/light.ll")
+  expect_output "; LLVM $2" "${run[@]}"
+  expect_no_output alloca "${run[@]}"
+  expect_no_output 'select i1 %is.inside, i1' "${run[@]}"
+  expect_output GenISA.RuntimeValue "${run[@]}"
+  expect_output '; derived: 0x40000000' "${run[@]}" # 18 / 3^2
+}
+
+test_local_repository() {
+  use_workspace local_repository
+  build $precompile //driver
+  check_driver bazel-bin/driver/driver 17
+}
+
+test_git_repository() {
+  local repository=$scratch/igc.git
+  local git=(git --git-dir="$repository" --work-tree="$scratch/igc")
+  git init --quiet --bare "$repository"
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=test -c user.email= commit --quiet --message=Sources
+  use_workspace git_repository \
+    COMMIT "$("${git[@]}" rev-parse HEAD)" REMOTE "file://$repository"
+  build $precompile //driver
+  check_driver bazel-bin/driver/driver 17
+}
+
+test_http_archive() {
+  use_workspace http_archive \
+    SHA256 "$(sha256sum <"$scratch/igc.tar.gz" | cut -d' ' -f1)" \
+    URL "file://$scratch/igc.tar.gz"
+  build $precompile --repository_cache= //driver
+  check_driver bazel-bin/driver/driver 17
+}
+
+test_own_llvm() {
+  use_workspace own_llvm
+  build --repo_env=CC=/usr/bin/gcc //driver
+  check_driver bazel-bin/driver/driver 14
+  expect_output '/usr/lib/' grep libLLVM <(ldd bazel-bin/driver/driver)
+  expect_no_output clang readelf -p .comment bazel-bin/driver/driver
+}
+
+# An LLVM without RTTI, and with the old ABI, passes both on to our code.
+test_llvm_settings() {
+  mkdir -p "$scratch/llvm/bin"
+  cat >"$scratch/llvm/bin/llvm-config" <<EOF
+#!/bin/sh
+case \$1 in
+--has-rtti) echo NO ;;
+--cppflags) echo -D_GLIBCXX_USE_CXX11_ABI=0 ;;
+*) $debian_llvm/bin/llvm-config "\$1" ;;
+esac
+EOF
+  chmod +x "$scratch/llvm/bin/llvm-config"
+  use_workspace own_llvm $debian_llvm "$scratch/llvm"
+
+  local flag query=(bazel aquery --noenable_bzlmod --repo_env=CC=/usr/bin/gcc)
+  "${query[@]}" 'mnemonic(CppCompile, @igc//Compiler:context)' >"$scratch/ours"
+  for flag in -std=c++17 -fno-rtti -D_GLIBCXX_USE_CXX11_ABI=0; do
+    expect_output $flag cat "$scratch/ours"
+  done
+  expect_output -D_GLIBCXX_USE_CXX11_ABI=0 \
+    "${query[@]}" 'mnemonic(CppCompile, //driver)'
+}
+
+# usage: stub_module NAME [DIRECTORY]
+# Prints the flag that replaces a module, by an empty one if there is no copy.
+stub_module() {
+  local module=$scratch/modules/$1
+  mkdir -p "$module"
+  if (($# > 1)); then cp -RL --no-preserve=mode "$2/." "$module"; fi
+  echo "module(name = '$1')" >"$module/MODULE.bazel"
+  echo "--override_module=$1=$module"
+}
+
+# Offline there is no registry, so Bazel's own dependencies are replaced.
+test_bzlmod() {
+  use_workspace local_repository
+  build --nobuild //driver
+  local name external=$scratch/output/external
+  local flags=(--enable_bzlmod --noenable_workspace --lockfile_mode=off
+    --registry="file://$scratch/modules")
+  flags+=("$(stub_module rules_cc "$external/rules_cc")")
+  flags+=("$(stub_module platforms "$external/platforms")")
+  for name in apple_support buildozer protobuf rules_java rules_license \
+    rules_proto rules_python zlib; do
+    flags+=("$(stub_module $name)")
+  done
+
+  cp "$here/workspaces/bzlmod.MODULE.bazel" MODULE.bazel
+  build "${flags[@]}" $precompile --@igc//third_party/llvm:version=14 //driver
+  check_driver bazel-bin/driver/driver 14
+}
+
+# Where apt-get is absent, a rule set comes from its URL.
+test_without_apt() {
+  mkdir -p "$scratch/rules" "$scratch/no-programs"
+  echo 'filegroup(name = "from_url")' >"$scratch/rules/BUILD.bazel"
+  tar --create --file="$scratch/rules.tar" --directory="$scratch" rules
+  use_workspace local_repository
+  cat >>WORKSPACE <<EOF
+load("@igc//third_party:rule_sets.bzl", "rule_set")
+rule_set(
+    name = "rules",
+    debian_directory = "usr/share/bazel/rules/cc",
+    debian_package = "bazel-rules-cc",
+    debian_sha256 = "0",
+    sha256 = "$(sha256sum <"$scratch/rules.tar" | cut -d' ' -f1)",
+    strip_prefix = "rules",
+    url = "file://$scratch/rules.tar",
+)
+EOF
+  expect_output from_url bazel query --noenable_bzlmod --repository_cache= \
+    --repo_env=PATH="$scratch/no-programs" @rules//:all
+}
+
+# Only what is meant to be public can be reached.
+test_interface() {
+  use_workspace local_repository
+  bazel query --noenable_bzlmod --noshow_progress \
+    'visible(//driver, kind(rule, @igc//...))' >"$scratch/public"
+  diff "$here/public_targets.txt" <(LC_ALL=C sort "$scratch/public") ||
+    fail "the public targets are not those in public_targets.txt"
+
+  mkdir -p intruder
+  echo 'cc_library(name = "intruder", srcs = ["a.cpp"], deps = ["@igc//:igc"])' \
+    >intruder/BUILD.bazel
+  echo '#include "Compiler/Legalize/Rewriter.h"' >intruder/a.cpp
+  expect_error "Rewriter.h' file not found" build $precompile //intruder
+}
+
+# usage: expect_compilations COUNT [FLAG...]
+# Counts the shaders that a build compiles, and does not find in a cache.
+expect_compilations() {
+  local count log=$scratch/actions.json
+  build $precompile --execution_log_json_file="$log" "${@:2}" //shaders:compiled
+  count=$(awk '/"mnemonic":/ { is_shader = /IgcOpt/ }
+    /"cacheHit": false/ { count += is_shader } END { print count + 0 }' "$log")
+  ((count == $1)) || fail "$count shaders were compiled, and not $1"
+}
+
+test_shader_cache() {
+  use_workspace local_repository
+  local shader
+  for shader in "$root"/examples/shaders/{blur,lighting,tone_mapping}.ll; do
+    # No earlier run can have cached it.
+    { cat "$shader" && echo "; $scratch"; } >"shaders/${shader##*/}"
+  done
+  expect_compilations 3
+  build $precompile @igc//tools:igc_opt
+  local outputs=bazel-bin/shaders/compiled
+  expect_output GenISA.RuntimeValue bazel-bin/external/igc/tools/igc_opt \
+    -platformdg2 -igc-verify-legal -S $outputs/lighting.bc
+  [[ -s $outputs/lighting.cb ]] || fail "there is no lighting.cb"
+
+  echo '; edited' >>shaders/blur.ll
+  expect_compilations 1
+
+  # Another machine has none of the outputs, and shares the cache.
+  cp $outputs/blur.bc "$scratch"
+  rm -rf "${outputs:?}"
+  expect_compilations 0
+  cmp $outputs/blur.bc "$scratch/blur.bc"
+
+  echo 'not IR' >shaders/broken.ll
+  expect_error shaders/broken.ll:1 build $precompile //shaders:compiled
+}
+
+test_cmake() {
+  local prefix="$scratch/some where/igc"
+  mkdir -p "${prefix%/*}"
+  (
+    cd "$root"
+    tools/bazel build --config=llvm14 --noshow_progress //tools/package
+    tar --extract --file=bazel-bin/tools/package/igc.tar.gz --directory="${prefix%/*}"
+  )
+
+  local shader=$prefix/share/igc/lighting.ll
+  expect_output GenISA.RuntimeValue "$prefix/bin/igc_opt" -inputps \
+    -igc-pipeline -S --cb-program="$scratch/lighting.cb" "$shader"
+  "$prefix/bin/igc_fold" --dump "$scratch/lighting.cb" >/dev/null
+  expect_output "$prefix/" grep libLLVM <(ldd "$prefix/bin/igc_opt")
+  $debian_llvm/bin/opt -load-pass-plugin "$prefix/lib/libigc_plugin.so" \
+    -passes=igc-pipeline -disable-output "$shader"
+
+  cmake --log-level=WARNING -S driver -B "$scratch/cmake" \
+    -DCMAKE_PREFIX_PATH="$prefix;$debian_llvm"
+  cmake --build "$scratch/cmake"
+  check_driver "$scratch/cmake/driver" 14
+
+  # No header needs one that was left out.
+  find "$prefix/include/igc" -type f -printf '#include "%P"\n' |
+    g++ -std=c++17 -fsyntax-only -I"$prefix/include/igc" \
+      -isystem $debian_llvm/include -xc++ -
+}
+
+main() {
+  trap clean_up EXIT
+  mkdir "$workspace"
+  cp -R "$here/driver" "$here/shaders" "$workspace"
+  copy_sources
+  cd "$workspace"
+
+  local name status failed=0 tests=("${@:-${all_tests[@]}}")
+  for name in "${tests[@]}"; do
+    SECONDS=0
+    # In the condition of an `if`, the test would carry on past an error.
+    set +e
+    (set -e && "test_$name")
+    status=$?
+    set -e
+    if ((status == 0)); then
+      echo "consumer $name: PASSED in ${SECONDS}s"
+    else
+      echo "consumer $name: FAILED in ${SECONDS}s"
+      failed=$((failed + 1))
+    fi
+  done
+  ((failed == 0))
+}
+
+main "$@"
