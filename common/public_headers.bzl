@@ -23,12 +23,10 @@ def _public_interface_impl(ctx):
         headers = depset(transitive = [dep[PublicHeadersInfo].headers for dep in ctx.attr.deps]),
         quote_includes = whole.compilation_context.quote_includes,
     )
-    return [CcInfo(
-        compilation_context = cc_common.merge_compilation_contexts(
-            compilation_contexts = [ours, ctx.attr._llvm[CcInfo].compilation_context],
-        ),
-        linking_context = whole.linking_context,
-    )]
+    return [cc_common.merge_cc_infos(cc_infos = [
+        CcInfo(compilation_context = ours, linking_context = whole.linking_context),
+        ctx.attr._llvm[CcInfo],
+    ])]
 
 public_interface = rule(
     implementation = _public_interface_impl,
