@@ -8,7 +8,6 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <ctime>
-#include <limits>
 
 using namespace llvm;
 using namespace IGC;
@@ -83,14 +82,16 @@ double getThreadMilliseconds() {
 }
 
 struct Cost {
-  double Milliseconds = std::numeric_limits<double>::infinity();
+  double Milliseconds = 0;
   unsigned Instructions = 0;
 };
 
-/// Takes the best of a few runs.
-std::optional<Cost> measure(const Shape &S, unsigned Count) {
-  Cost Best;
-  for (int Run = 0; Run != 7; ++Run) {
+/// Averages over as many functions as make up the large size, so that samples
+/// of both sizes last alike, and suffer alike from the machine's other work.
+std::optional<Cost> sample(const Shape &S, unsigned Count) {
+  Cost Mean;
+  unsigned Runs = Large / Count;
+  for (unsigned Run = 0; Run != Runs; ++Run) {
     LLVMContext Context;
     SMDiagnostic Error;
     std::unique_ptr<Module> M =
@@ -102,10 +103,23 @@ std::optional<Cost> measure(const Shape &S, unsigned Count) {
     ModuleAnalysisManager Analyses;
     double Start = getThreadMilliseconds();
     bool IsWhole = SplitAsyncPass().run(*M, Analyses).areAllPreserved();
-    Best = {std::min(Best.Milliseconds, getThreadMilliseconds() - Start),
-            M->getInstructionCount()};
+    Mean.Milliseconds += (getThreadMilliseconds() - Start) / Runs;
+    Mean.Instructions = M->getInstructionCount();
     if (IsWhole || verifyModule(*M, &errs()))
       return std::nullopt;
+  }
+  return Mean;
+}
+
+/// Takes the best of a few samples.
+std::optional<Cost> measure(const Shape &S, unsigned Count) {
+  std::optional<Cost> Best;
+  for (int I = 0; I != 5; ++I) {
+    std::optional<Cost> Next = sample(S, Count);
+    if (!Next)
+      return std::nullopt;
+    if (!Best || Next->Milliseconds < Best->Milliseconds)
+      Best = Next;
   }
   return Best;
 }
