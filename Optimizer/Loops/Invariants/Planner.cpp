@@ -173,7 +173,7 @@ void Planner::tryWithNeeds(unsigned Index, Accept When) {
 }
 
 void Planner::sweep(ArrayRef<unsigned> Order, Accept When) {
-  Fuel = 16 * Moves.size();
+  Fuel = 4 * Moves.size();
   for (unsigned Index : Order)
     if (!IsChosen[Index])
       tryWithNeeds(Index, When);
@@ -188,6 +188,9 @@ SmallVector<unsigned> Planner::plan() {
   sweep(All, Accept::IfFree);
   takeFreeGroups();
   sweep(rank(), Accept::IfEither);
+  // A chain too long to try at once is taken link by link, while there is room.
+  if (Pressure.getPeak() < Site.Budget)
+    sweep(All, Accept::IfEither);
   for (unsigned Index : All)
     if (const Move &M = Moves[Index]; !IsChosen[Index])
       Site.Log.heldBack(*M.I, M.Promotes ? Motion::Promote : Motion::Hoist,
