@@ -111,6 +111,8 @@ private:
 
   /// The divisors met so far in one block, under one set of flags.
   SmallDenseMap<Value *, Reciprocal, 8> Reciprocals;
+  /// Constant ones hold in every block, and are slow to fold.
+  SmallDenseMap<Value *, Reciprocal, 8> Folded;
   BasicBlock *Block = nullptr;
   FastMathFlags Flags;
 };
@@ -125,7 +127,7 @@ Value *DivisionExpander::buildScale(Value *Y) {
 }
 
 Reciprocal DivisionExpander::getReciprocal(Value *Y) {
-  Reciprocal &Result = Reciprocals[Y];
+  Reciprocal &Result = isa<ConstantFP>(Y) ? Folded[Y] : Reciprocals[Y];
   if (Result.Inverse)
     return Result;
   if (!isModerate(Y)) {
@@ -190,6 +192,8 @@ void DivisionExpander::expand(Instruction &I) {
     Flags = Kept;
   }
   R.apply(I, [&](Instruction &, Rewriter &) {
+    if (!I.getType()->isVectorTy())
+      return divide(I, I.getOperand(0), I.getOperand(1));
     return buildLanes(B, I.getType(), [&](unsigned Lane) {
       Value *X = getLane(B, I.getOperand(0), Lane);
       return divide(I, X, getLane(B, I.getOperand(1), Lane));

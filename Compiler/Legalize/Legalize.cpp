@@ -11,7 +11,7 @@
 #include "Compiler/Legalize/IntegerWidths.h"
 #include "Compiler/Legalize/Refusals.h"
 #include "Compiler/Legalize/Rewrites.h"
-#include "Compiler/Legalize/Types.h"
+#include "Compiler/Legalize/Sweep.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -21,56 +21,7 @@
 using namespace llvm;
 using namespace IGC;
 
-static bool isUnusualType(Type *T) {
-  switch (T->getTypeID()) {
-  case Type::IntegerTyID:
-    return !isStandardWidth(T->getIntegerBitWidth());
-  case Type::FixedVectorTyID:
-  case Type::ScalableVectorTyID:
-    return hasIrregularLanes(T);
-  case Type::StructTyID:
-  case Type::ArrayTyID:
-    return isIrregular(T);
-  default:
-    return false;
-  }
-}
-
-/// Whether \p I has a value that may need work whatever the operation is: an
-/// odd width, an i1 inside a vector or an aggregate, or a constant expression.
-static bool hasUnusualValue(const Instruction &I,
-                            const LegalizeOptions &Options) {
-  for (const Value *V : I.operand_values())
-    if (isUnusualType(V->getType()) ||
-        (isa<ConstantExpr, ConstantAggregate>(V) &&
-         needsExpansion(*V, Options)))
-      return true;
-  return isUnusualType(I.getType());
-}
-
 namespace {
-
-/// What the sweep found, in the order of the function.
-struct Findings {
-  void add(Instruction &I, const DataLayout &Layout,
-           const LegalizeOptions &Options) {
-    InstructionCount += !isa<DbgInfoIntrinsic>(I);
-    bool IsUnusual = hasUnusualValue(I, Options);
-    HasUnusualValues |= IsUnusual;
-    if (IsUnusual || findRule(I, Layout, Options))
-      Candidates.push_back(&I);
-    if (auto *Return = dyn_cast<ReturnInst>(&I))
-      Returns.push_back(Return);
-    else if (I.getOpcode() == Instruction::FDiv && !Options.Target.HasFDiv)
-      Divisions.push_back(&I);
-  }
-
-  SmallVector<Instruction *, 32> Candidates;
-  SmallVector<Instruction *, 32> Divisions;
-  SmallVector<ReturnInst *, 2> Returns;
-  unsigned InstructionCount = 0;
-  bool HasUnusualValues = false;
-};
 
 class Legalizer {
 public:
@@ -156,7 +107,14 @@ LegalizeResult Legalizer::run(const Findings &Found, Scope Extent) {
   unifyReturns(Found.Returns, R);
   Pending.assign(Found.Candidates.rbegin(), Found.Candidates.rend());
   R.takeNewWork(Pending);
-  expandDivisions(Found.Divisions, R);
+  if (Found.HasUnusualValues) {
+    HasNewDivisions = !Found.Divisions.empty();
+  } else {
+    // With no constant expression among its operands, what this builds is
+    // legal.
+    expandDivisions(Found.Divisions, R);
+    R.skipNewInstructions();
+  }
 
   // The widths wait for a round in which no rule applies, so that they meet
   // only the operations that they know.
@@ -190,8 +148,9 @@ static LegalizeResult refuse(const Instruction &I, std::string Reason) {
 static std::optional<LegalizeResult>
 findRefusal(const Findings &Found, const LegalizeOptions &Options) {
   for (Instruction *I : Found.Candidates)
-    if (auto Reason = findRefusal(*I, Options))
-      return refuse(*I, *Reason);
+    if (Found.HasUnusualValues || !isNeverRefused(*I))
+      if (auto Reason = findRefusal(*I, Options))
+        return refuse(*I, *Reason);
   for (Instruction *I : Found.Divisions)
     if (I->getType()->isVectorTy() && isExpandedDivision(*I))
       if (auto Reason = findOversizedValue(*I))
@@ -201,15 +160,6 @@ findRefusal(const Findings &Found, const LegalizeOptions &Options) {
                   "a return after a musttail or deoptimize call cannot "
                   "be merged with the others");
   return std::nullopt;
-}
-
-static Findings sweep(Function &F, const LegalizeOptions &Options) {
-  const DataLayout &Layout = F.getParent()->getDataLayout();
-  Findings Found;
-  for (BasicBlock &Block : F)
-    for (Instruction &I : Block)
-      Found.add(I, Layout, Options);
-  return Found;
 }
 
 LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
@@ -235,8 +185,7 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
 }
 
 LegalizeResult IGC::legalize(Instruction &I, const LegalizeOptions &Options) {
-  Findings Found;
-  Found.add(I, I.getModule()->getDataLayout(), Options);
+  Findings Found = sweep(I, Options);
   if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
     return *Refusal;
   return Legalizer(*I.getFunction(), Options)

@@ -36,6 +36,11 @@ Refusal IGC::findOversizedValue(const Instruction &I) {
   return Reason;
 }
 
+bool IGC::isNeverRefused(const Instruction &I) {
+  return isa<BinaryOperator, CmpInst, SelectInst>(I) &&
+         (I.getType()->isIntegerTy(1) || I.getType()->isDoubleTy());
+}
+
 static Type *getStoredType(const Instruction &I) {
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
     return Alloca->getAllocatedType();

@@ -17,6 +17,9 @@ namespace IGC {
 std::optional<std::string> findRefusal(const llvm::Instruction &I,
                                        const LegalizeOptions &Options);
 
+/// A quick test that covers most candidates. \p I must have no unusual value.
+bool isNeverRefused(const llvm::Instruction &I);
+
 /// Says why a value that \p I makes or takes cannot be split into its lanes.
 std::optional<std::string> findOversizedValue(const llvm::Instruction &I);
 

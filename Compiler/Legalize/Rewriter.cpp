@@ -79,7 +79,10 @@ void Rewriter::setOperand(Use &Operand, Value *New) {
 Value *Rewriter::freeze(Value *V) {
   if (isa<UndefValue>(V))
     return Constant::getNullValue(V->getType());
-  return isGuaranteedNotToBeUndefOrPoison(V) ? V : Builder.CreateFreeze(V);
+  // Asking about its operands too would cost more than the freeze.
+  bool IsDefined = isGuaranteedNotToBeUndefOrPoison(
+      V, nullptr, nullptr, nullptr, MaxAnalysisRecursionDepth - 1);
+  return IsDefined ? V : Builder.CreateFreeze(V);
 }
 
 Instruction &Rewriter::getPointAfter(Value &V) {

@@ -82,6 +82,10 @@ public:
   /// since the last call.
   void takeNewWork(std::vector<llvm::Instruction *> &Stack);
 
+  /// Leaves out of the new work what has been built so far, as known to be
+  /// legal.
+  void skipNewInstructions() { HandedOut = Created.size(); }
+
   /// Erases what the rewrites so far have left unused.
   void eraseDeadCode();
   /// Says that new phis may keep each other alive, as the parts of a split

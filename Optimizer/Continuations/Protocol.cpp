@@ -130,8 +130,8 @@ static void inheritMetadata(const Function &From, Function &To) {
   From.getContext().getMDKindNames(Names);
   for (auto [Kind, Node] : Attached) {
     StringRef Name = Names[Kind];
-    if (!is_contained({"dbg", "prof", "type", "callback"}, Name) &&
-        !Name.consume_front("kernel_arg_"))
+    if (Name != "dbg" && Name != "prof" && Name != "type" &&
+        Name != "callback" && !Name.consume_front("kernel_arg_"))
       To.addMetadata(Kind, *Node);
   }
 }

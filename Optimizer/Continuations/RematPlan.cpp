@@ -51,10 +51,10 @@ bool RematRules::isRepeatable(const Value *V) const {
 
 /// A load or store of an odd width would undo legalization.
 static bool isGoodSource(const Value *V) {
+  constexpr unsigned StandardWidths[] = {1, 8, 16, 32, 64};
   Type *T = V->getType();
   unsigned Width = T->getScalarSizeInBits();
-  bool IsOdd =
-      T->isIntOrIntVectorTy() && !is_contained({1u, 8u, 16u, 32u, 64u}, Width);
+  bool IsOdd = T->isIntOrIntVectorTy() && !is_contained(StandardWidths, Width);
   return !IsOdd && isStorable(T);
 }
 
