@@ -6,16 +6,12 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 TEST_COPTS = ["-std=c++17"] + LLVM_COPTS
 PRODUCT_COPTS = TEST_COPTS + ["-fno-exceptions"]
 
-_NOT_PRECOMPILED = [
-    # A driver links it without LLVM, so it must never see LLVM's headers.
-    "Compiler/DerivedConstants/Runtime",
-    # It has a name that clashes with llvm::Any.
-    "Compiler/GenISA",
-]
+# A driver links this package without LLVM, so it must never see LLVM's headers.
+_LLVM_FREE_PACKAGE = "Compiler/DerivedConstants/Runtime"
 
 def _find_precompiled_header(copts):
     """Clang refuses a header that was precompiled with other flags."""
-    if native.package_name() in _NOT_PRECOMPILED:
+    if native.package_name() == _LLVM_FREE_PACKAGE:
         return None
     for name, flags in [
         ("product", PRODUCT_COPTS),

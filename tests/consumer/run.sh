@@ -31,9 +31,10 @@ bazel() {
 }
 
 # usage: build ARGUMENT...
+# It saves the cost of a sandbox. Bazel still checks what each file included.
 build() {
   bazel build --noenable_bzlmod --disk_cache="$disk_cache" --noshow_progress \
-    --show_result=0 "$@"
+    --show_result=0 --strategy=CppCompile=local "$@"
 }
 
 clean_up() {
@@ -184,7 +185,7 @@ EOF
 test_interface() {
   use_workspace local_repository
   bazel query --noenable_bzlmod --noshow_progress \
-    'visible(//driver, kind(rule, @igc//...))' >"$scratch/public"
+    'visible(//driver, @igc//...)' >"$scratch/public"
   diff "$here/public_targets.txt" <(LC_ALL=C sort "$scratch/public") ||
     fail "the public targets are not those in public_targets.txt"
 
@@ -192,7 +193,8 @@ test_interface() {
   echo 'cc_library(name = "intruder", srcs = ["a.cpp"], deps = ["@igc//:igc"])' \
     >intruder/BUILD.bazel
   echo '#include "Compiler/Legalize/Rewriter.h"' >intruder/a.cpp
-  expect_error "Rewriter.h' file not found" build $precompile //intruder
+  expect_error "Rewriter.h' file not found" \
+    build $precompile --strategy=CppCompile=sandboxed //intruder
 }
 
 # usage: expect_compilations COUNT [FLAG...]
@@ -241,7 +243,9 @@ test_cmake() {
     tar --extract --file=bazel-bin/tools/package/igc.tar.gz --directory="${prefix%/*}"
   )
 
-  local shader=$prefix/share/igc/lighting.ll
+  local kernel=$prefix/share/igc/tint.ll shader=$prefix/share/igc/lighting.ll
+  expect_output spir_kernel "$prefix/bin/igc_opt" -igc-pipeline -S "$kernel"
+  "$prefix/bin/igc_check" -igc-legalization "$kernel"
   expect_output GenISA.RuntimeValue "$prefix/bin/igc_opt" -inputps \
     -igc-pipeline -S --cb-program="$scratch/lighting.cb" "$shader"
   "$prefix/bin/igc_fold" --dump "$scratch/lighting.cb" >/dev/null
