@@ -6,6 +6,9 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 TEST_COPTS = ["-std=c++17"] + LLVM_COPTS
 PRODUCT_COPTS = TEST_COPTS + ["-fno-exceptions"]
 
+# Where //tools/package puts the libraries that a tool loads.
+_TOOL_LINKOPTS = ["-Wl,-rpath,$$ORIGIN/../lib/igc"]
+
 # A driver links this package without LLVM, so it must never see LLVM's headers.
 _LLVM_FREE_PACKAGE = "Compiler/DerivedConstants/Runtime"
 
@@ -28,9 +31,9 @@ def _if_precompiling(values):
         "//conditions:default": [],
     })
 
-def _with_settings(attrs, base_copts, private_deps):
+def _with_settings(attrs, private_deps):
     """Adds the flags to a target's attributes, and the header that fits them."""
-    copts = base_copts + attrs.get("copts", [])
+    copts = (TEST_COPTS if attrs.get("testonly") else PRODUCT_COPTS) + attrs.get("copts", [])
     header = _find_precompiled_header(copts)
     if not header or not attrs.get("srcs"):
         return attrs | {"copts": copts}
@@ -42,22 +45,22 @@ def _with_settings(attrs, base_copts, private_deps):
 
 def igc_library(name, **kwargs):
     """A static library. It links no libLLVM: the final binary picks the one."""
-    copts = TEST_COPTS if kwargs.get("testonly") else PRODUCT_COPTS
     cc_library(
         name = name,
         linkstatic = True,
-        **_with_settings(kwargs, copts, "implementation_deps")
+        **_with_settings(kwargs, "implementation_deps")
     )
 
 def igc_binary(name, linkopts = [], **kwargs):
     """A tool or a plugin."""
-    copts = TEST_COPTS if kwargs.get("testonly") else PRODUCT_COPTS
-    if not kwargs.get("linkshared"):
-        # Where //tools/package puts the libraries that a tool loads.
-        linkopts = linkopts + ["-Wl,-rpath,$$ORIGIN/../lib/igc"]
-    cc_binary(name = name, linkopts = linkopts, **_with_settings(kwargs, copts, "deps"))
+    cc_binary(
+        name = name,
+        linkopts = linkopts + ([] if kwargs.get("linkshared") else _TOOL_LINKOPTS),
+        **_with_settings(kwargs, "deps")
+    )
 
 def igc_test(name, deps, size = "medium", **kwargs):
     """A GoogleTest binary."""
     kwargs["deps"] = deps + ["@com_google_googletest//:gtest_main"]
-    cc_test(name = name, size = size, **_with_settings(kwargs, TEST_COPTS, "deps"))
+    kwargs["testonly"] = True
+    cc_test(name = name, size = size, **_with_settings(kwargs, "deps"))

@@ -149,6 +149,8 @@ test_bzlmod() {
     --registry="file://$scratch/modules")
   flags+=("$(stub_module rules_cc "$external/rules_cc")")
   flags+=("$(stub_module platforms "$external/platforms")")
+  echo 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")' \
+    >>"$scratch/modules/platforms/MODULE.bazel"
   for name in apple_support buildozer protobuf rules_java rules_license \
     rules_proto rules_python zlib; do
     flags+=("$(stub_module $name)")

@@ -22,8 +22,8 @@ std::vector<std::string> host::readShaders() {
   for (const char *Path :
        {"examples/shaders/blur.ll", "examples/shaders/lighting.ll",
         "examples/shaders/tone_mapping.ll", "tests/integration/every_pass.ll"})
-    Shaders.emplace_back(cantFail(errorOrToExpected(MemoryBuffer::getFile(Path)))
-                             ->getBuffer());
+    Shaders.emplace_back(
+        cantFail(errorOrToExpected(MemoryBuffer::getFile(Path)))->getBuffer());
   return Shaders;
 }
 

@@ -16,7 +16,8 @@ std::string makeShader(unsigned Index) {
   std::string N = std::to_string(Index);
   return "define i1 @f" + N + R"((i1 %c, i1 %a, i32 %x) {
     %size = load i32, i32 addrspace(65536)* null
-    %scaled = mul i32 %size, )" + N + R"(
+    %scaled = mul i32 %size, )" +
+         N + R"(
     %limit = udiv i32 %scaled, 7
     %inside = icmp ult i32 %x, %limit
     %r = select i1 %c, i1 %a, i1 %inside
