@@ -25,6 +25,8 @@ bool AggregateSplitter::lower(Instruction &I) {
       return I.use_empty() ? PoisonValue::get(I.getType()) : nullptr;
     if (auto *Phi = dyn_cast<PHINode>(&I))
       return lowerPhi(*Phi);
+    if (I.isVolatile())
+      return stageVolatileAggregate(I, R);
     if (auto *Store = dyn_cast<StoreInst>(&I))
       return lowerStore(*Store);
     return lowerLeafwise(I);

@@ -63,6 +63,27 @@ StoreInst *IGC::storeAs(StoreInst &I, Value *V, Rewriter &R, uint64_t Offset) {
   return New;
 }
 
+// load volatile { i1, i32 }, %p
+//   --> a volatile copy of its 8 bytes to a temporary, and a load from there
+Value *IGC::stageVolatileAggregate(Instruction &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Type *T = getLoadStoreType(&I);
+  Type *Bytes =
+      ArrayType::get(B.getInt8Ty(), R.getLayout().getTypeStoreSize(T));
+  R.moveTo(R.getFunction().getEntryBlock().front());
+  AllocaInst *Temporary = B.CreateAlloca(Bytes);
+  Temporary->setAlignment(R.getLayout().getABITypeAlign(T));
+  R.moveTo(I);
+  Value *Typed = getAddressOf(B, Temporary, T, 0);
+  if (auto *Load = dyn_cast<LoadInst>(&I)) {
+    B.CreateStore(loadAs(*Load, Bytes, R), Temporary);
+    return B.CreateLoad(T, Typed);
+  }
+  auto &Store = cast<StoreInst>(I);
+  B.CreateStore(Store.getValueOperand(), Typed);
+  return storeAs(Store, B.CreateLoad(Bytes, Temporary), R);
+}
+
 /// Whether lanes of \p T share bytes, so that poison in one could reach
 /// another.
 static bool isPackedVector(Type *T) {

@@ -90,6 +90,8 @@ llvm::Value *lowerLoad(llvm::LoadInst &, Rewriter &);
 bool isSplitStore(const llvm::StoreInst &, const llvm::DataLayout &,
                   const LegalizeOptions &);
 llvm::Value *lowerStore(llvm::StoreInst &, Rewriter &);
+/// Keeps a volatile access one access, though its value is split into leaves.
+llvm::Value *stageVolatileAggregate(llvm::Instruction &, Rewriter &);
 /// Repeat an access with another type, \p Offset bytes further on.
 llvm::LoadInst *loadAs(llvm::LoadInst &, llvm::Type *, Rewriter &,
                        uint64_t Offset = 0);

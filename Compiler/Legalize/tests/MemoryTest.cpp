@@ -105,6 +105,17 @@ TEST_F(LegalizationTest, VolatileAccessStaysOneAccess) {
             HasText("store volatile <3 x i8>"), Not(HasText("!range"))));
 }
 
+TEST_F(LegalizationTest, VolatileAggregateStaysOneAccess) {
+  EXPECT_THAT(legalize(R"(
+    define void @f({ i1, i24 }* %p, { i1, i24 }* %q) {
+      %v = load volatile { i1, i24 }, { i1, i24 }* %p
+      store volatile { i1, i24 } %v, { i1, i24 }* %q
+      ret void
+    })"),
+              AllOf(HasText("load volatile [8 x i8]"),
+                    HasText("store volatile [8 x i8]")));
+}
+
 std::string store64(const std::string &Kind, const std::string &Ordering = "") {
   return "define void @f(i64* %p, i64 %v) {\n store " + Kind +
          " i64 %v, i64* %p " + Ordering + ", align 8\n ret void\n}";
