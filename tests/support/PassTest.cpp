@@ -40,15 +40,15 @@ struct RemarkCollector : DiagnosticHandler {
 
 Transform
 legacyPipeline(std::function<void(legacy::PassManagerBase &)> AddPasses) {
-  return [AddPasses = std::move(AddPasses)](Module &M,
-                                            CodeGenContext &Context) {
-    legacy::PassManager PM;
-    PM.add(new CodeGenContextWrapper(&Context));
-    PM.add(new MetaDataUtilsWrapper(Context.getMetaDataUtils(),
-                                    Context.getModuleMetaData()));
-    AddPasses(PM);
-    return PM.run(M);
-  };
+  return
+      [AddPasses = std::move(AddPasses)](Module &M, CodeGenContext &Context) {
+        legacy::PassManager PM;
+        PM.add(new CodeGenContextWrapper(&Context));
+        PM.add(new MetaDataUtilsWrapper(Context.getMetaDataUtils(),
+                                        Context.getModuleMetaData()));
+        AddPasses(PM);
+        return PM.run(M);
+      };
 }
 
 Transform legacyPasses(std::vector<PassFactory> Factories) {
@@ -70,7 +70,8 @@ static bool isValid(const Module &M, StringRef Role) {
   raw_string_ostream OS(Faults);
   if (!verifyModule(M, &OS))
     return true;
-  ADD_FAILURE() << "the " << Role.str() << " is invalid: " << Faults << print(M);
+  ADD_FAILURE() << "the " << Role.str() << " is invalid: " << Faults
+                << print(M);
   return false;
 }
 

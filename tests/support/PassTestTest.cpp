@@ -2,9 +2,9 @@
 
 #include "tests/support/PassTest.h"
 
-#include "gtest/gtest-spi.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+#include "gtest/gtest-spi.h"
 
 using namespace llvm;
 using namespace IGC;

@@ -120,7 +120,8 @@ static Findings checkInPlace(Module &M, const Plan &Steps) {
 Findings checkModule(Module &M, const Plan &Steps) {
   absl::StatusOr<std::string> Answer = runIsolated([&] {
     Findings Result = checkInPlace(M, Steps);
-    return std::string(reinterpret_cast<char *>(&Result.Counts), sizeof(Tally)) +
+    return std::string(reinterpret_cast<char *>(&Result.Counts),
+                       sizeof(Tally)) +
            Result.Log;
   });
   if (!Answer.ok())

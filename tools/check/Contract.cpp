@@ -16,9 +16,8 @@ void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
   Options.AllowsInexactDivision = true;
   const CompOptions &Module = Context.getCompilerOption();
   Options.IsRelaxed = Module.FastRelaxedMath;
-  Options.Machine.Floats.AssumesNoNaNs |=
-      !Context.getPreserveNaN().value_or(!Module.NoNaNs &&
-                                         !Module.FiniteMathOnly);
+  Options.Machine.Floats.AssumesNoNaNs |= !Context.getPreserveNaN().value_or(
+      !Module.NoNaNs && !Module.FiniteMathOnly);
 }
 
 std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {

@@ -28,7 +28,8 @@ static bool isPortable(Type *T, const DataLayout &DL, const DataLayout &Host) {
   if (T->isBFloatTy() || T->getScalarSizeInBits() > MaxBits)
     return false;
   if (unsigned Width = T->getScalarSizeInBits();
-      T->isVectorTy() && Width > 1 && !is_contained({8, 16, 32, 64}, Width))
+      T->isVectorTy() && Width > 1 &&
+      (Width < 8 || Width > 64 || !isPowerOf2_32(Width)))
     return false;
   return all_of(T->subtypes(),
                 [&](Type *Part) { return isPortable(Part, DL, Host); });
@@ -123,9 +124,9 @@ static void makePlain(Function &F) {
 static void defineEntry(Function &Callee) {
   IRBuilder<> B(Callee.getContext());
   Type *Bytes = compat::getPointerTo(B.getInt8Ty(), 0);
-  Function *Entry =
-      Function::Create(FunctionType::get(B.getVoidTy(), {Bytes, Bytes}, false),
-                       Function::ExternalLinkage, HostEntry, Callee.getParent());
+  Function *Entry = Function::Create(
+      FunctionType::get(B.getVoidTy(), {Bytes, Bytes}, false),
+      Function::ExternalLinkage, HostEntry, Callee.getParent());
   B.SetInsertPoint(BasicBlock::Create(Callee.getContext(), "", Entry));
   Value *Packed = loadFrom(B, getArgumentsType(Callee), Entry->getArg(0));
   SmallVector<Value *> Arguments;

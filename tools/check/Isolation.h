@@ -13,7 +13,8 @@ namespace IGC::check {
 /// subject: "crashed (Segmentation fault)".
 absl::StatusOr<std::string> runIsolated(llvm::function_ref<std::string()> Work);
 
-/// Called by that work, ends it after \p Seconds from now. Zero lifts the limit.
+/// Called by that work, ends it after \p Seconds from now. Zero lifts the
+/// limit.
 void limitTime(unsigned Seconds);
 
 } // namespace IGC::check

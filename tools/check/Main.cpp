@@ -31,9 +31,9 @@ cl::opt<unsigned> NumPrograms("random", cl::value_desc("N"), Own,
                               cl::desc("Check N random programs, not a file"));
 cl::opt<uint64_t> Seed("seed", cl::init(1), cl::value_desc("S"), Own,
                        cl::desc("Seed of programs and inputs (default 1)"));
-cl::list<std::string> Forms("forms", cl::CommaSeparated, Own,
-                            cl::value_desc("family,..."),
-                            cl::desc("What programs are made of (default all)"));
+cl::list<std::string>
+    Forms("forms", cl::CommaSeparated, Own, cl::value_desc("family,..."),
+          cl::desc("What programs are made of (default all)"));
 cl::opt<std::string> SaveDirectory("save-dir", cl::value_desc("directory"), Own,
                                    cl::desc("Where failing programs go"));
 cl::opt<unsigned>
@@ -75,9 +75,12 @@ cl::opt<std::string> ExpectedFailure(
 
 } // namespace
 
+static bool isOneOf(const PassInfo *Pass, ArrayRef<StringRef> Names) {
+  return is_contained(Names, Pass->getPassArgument());
+}
+
 static bool legalizes(const PassInfo *Pass) {
-  return is_contained({"igc-legalization", "igc-pipeline"},
-                      Pass->getPassArgument());
+  return isOneOf(Pass, {"igc-legalization", "igc-pipeline"});
 }
 
 static bool mayApproximate(const PassInfo *Pass) {
@@ -85,9 +88,8 @@ static bool mayApproximate(const PassInfo *Pass) {
 }
 
 static bool keepsAccesses(const PassInfo *Pass) {
-  return is_contained({"igc-legalization", "igc-verify-legal",
-                       "GenFDIVEmulation", "GenOptLegalizer"},
-                      Pass->getPassArgument());
+  return isOneOf(Pass, {"igc-legalization", "igc-verify-legal",
+                        "GenFDIVEmulation", "GenOptLegalizer"});
 }
 
 static Passes runInOrder(std::vector<const PassInfo *> List) {
@@ -105,8 +107,8 @@ static Plan makePlan(std::vector<const PassInfo *> List) {
 
   // Passes after the legalizer are free to undo its work.
   Steps.Legalizes = any_of(List, legalizes);
-  auto End = Steps.Legalizes ? find_if(reverse(List), legalizes).base()
-                             : List.end();
+  auto End =
+      Steps.Legalizes ? find_if(reverse(List), legalizes).base() : List.end();
   Steps.Apply = runInOrder({List.begin(), End});
   if (End != List.end())
     Steps.ApplyLast = runInOrder({End, List.end()});
@@ -221,7 +223,7 @@ int main(int Argc, char **Argv) {
   Plan Steps = makePlan(List);
   if (!IsRandom)
     return checkFile(Steps);
-  // A program says how much memory it needs.
-  Steps.Options.BufferBytes = 0;
+  Steps.Options.BufferBytes = ProgramBufferBytes;
+  Steps.Options.Machine.StandsInForAll = true;
   return checkRandomPrograms(Steps);
 }

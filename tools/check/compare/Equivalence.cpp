@@ -81,7 +81,7 @@ private:
 
   /// Looks for a reason why a difference proves nothing.
   const char *findExcuse(const Run &Actual) {
-    if (Quotients.sawUnmatched() && Quotients.getComplaint().empty()) {
+    if (Quotients.sawUnmatched()) {
       Quotients.replay(Old, /*OpensUnmatched=*/true);
       if (agreesWithRerun(Actual))
         return "it depends on a division that the passes left no trace of";
@@ -144,7 +144,8 @@ static Verdict tryInputs(const Function &Before, const Function &After,
   if (!Total.NumCompared)
     return {Verdict::NotRun, "no input could be compared: " + Total.Detail};
   if (Options.SecondOpinion)
-    if (auto Objection = Options.SecondOpinion(Before, After, Agreed, Options.Machine))
+    if (auto Objection =
+            Options.SecondOpinion(Before, After, Agreed, Options.Machine))
       return {Verdict::Differs, *Objection};
   return {Verdict::Agrees, "", Total.NumCompared};
 }

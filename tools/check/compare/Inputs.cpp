@@ -67,7 +67,9 @@ private:
   /// A large buffer repeats, with a period that no likely stride shares.
   std::vector<uint8_t> makeContents(size_t Size) {
     constexpr size_t Period = 4 * 1021;
-    std::vector<uint8_t> Bytes = Source.bytes(std::min(Size, Period), In.Sort);
+    // A source of its own keeps the rest of the input independent of the size.
+    std::vector<uint8_t> Bytes =
+        Random(Source.next()).bytes(std::min(Size, Period), In.Sort);
     Bytes.resize(Size);
     for (size_t I = Period; I < Size; ++I)
       Bytes[I] = Bytes[I - Period];

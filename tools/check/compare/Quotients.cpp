@@ -20,8 +20,9 @@ static bool isDivision(const Instruction &I) {
   if (getCalledGenISA(I) != GenISA::FPBinaryOperator)
     return I.getOpcode() == Instruction::FDiv ||
            I.getOpcode() == Instruction::FRem;
-  const auto *Code =
-      I.getNumOperands() == 4 ? dyn_cast<ConstantInt>(I.getOperand(2)) : nullptr;
+  const auto *Code = I.getNumOperands() == 4
+                         ? dyn_cast<ConstantInt>(I.getOperand(2))
+                         : nullptr;
   return Code && Code->equalsInt(8);
 }
 

@@ -111,7 +111,8 @@ static Difference compareObjects(const Object &Before, const Object &After,
                         toString(Is, T));
       Compared = Start + Was.width() / 8;
     }
-    if (const char *Fault = compareAccesses(Old.Accesses, New.Accesses, Allowed))
+    if (const char *Fault =
+            compareAccesses(Old.Accesses, New.Accesses, Allowed))
       return Place(At) + Fault;
   }
   return std::nullopt;

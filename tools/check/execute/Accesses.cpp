@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace IGC::check {
 
-static constexpr size_t ResourceBytes = 4096;
+static constexpr size_t ResourceBytes = 4096, LocalBytes = 65536;
 
 bool isResource(unsigned AddrSpace) {
   return ResourceAddrSpace::decode(AddrSpace).has_value();
@@ -94,6 +94,27 @@ Interpreter::getResourceContents(unsigned AddrSpace) const {
   return Random(mix(In.Seed, Resource.encode())).bytes(ResourceBytes, In.Sort);
 }
 
+Object *Interpreter::findOwner(uint64_t Address, unsigned AddrSpace) {
+  std::optional<ResourceAddrSpace> Resource =
+      ResourceAddrSpace::decode(AddrSpace);
+  if (!Resource) {
+    Object *Found = Outcome.State.find(Address);
+    // Late in a pipeline, kernels address local memory by plain offsets.
+    if (AddrSpace != ADDRESS_SPACE_LOCAL ||
+        (Found && Address < Found->Address + Found->Bytes.size()))
+      return Found;
+  }
+  unsigned Key = Resource ? Resource->encode() : AddrSpace;
+  Object &Bound = Outcome.State.getResource(Key);
+  if (Bound.Name.empty()) {
+    Bound.Name = "addrspace(" + std::to_string(Key) + ")";
+    Bound.IsReadOnly = Resource && Resource->isReadOnly();
+    Bound.assign(Resource ? getResourceContents(Key)
+                          : std::vector<uint8_t>(LocalBytes));
+  }
+  return &Bound;
+}
+
 Interpreter::Location Interpreter::locate(const Lane &Pointer,
                                           Type *PointerType, uint64_t Size,
                                           uint64_t Alignment,
@@ -101,18 +122,7 @@ Interpreter::Location Interpreter::locate(const Lane &Pointer,
   if (!requireKnown(Pointer, "an address"))
     return {};
   uint64_t Address = Pointer.Bits.getLimitedValue();
-  Object *Owner;
-  if (auto Resource =
-          ResourceAddrSpace::decode(PointerType->getPointerAddressSpace())) {
-    Owner = &Outcome.State.getResource(Resource->encode());
-    if (Owner->Name.empty()) {
-      Owner->Name = "addrspace(" + std::to_string(Resource->encode()) + ")";
-      Owner->IsReadOnly = Resource->isReadOnly();
-      Owner->assign(getResourceContents(Resource->encode()));
-    }
-  } else {
-    Owner = Outcome.State.find(Address);
-  }
+  Object *Owner = findOwner(Address, PointerType->getPointerAddressSpace());
 
   uint64_t Offset = Owner ? Address - Owner->Address : 0;
   if (!Owner || SaturatingAdd(Offset, Size) > Owner->Bytes.size())

@@ -146,7 +146,8 @@ std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
     if (Ops.size() != 2 || !IsPointer(0) || countLanes(T) != 4 ||
         !T->isIntOrIntVectorTy(32))
       break;
-    if (unsigned Space = Call.getOperand(0)->getType()->getPointerAddressSpace();
+    if (unsigned Space =
+            Call.getOperand(0)->getType()->getPointerAddressSpace();
         isResource(Space))
       return queryResource(Space, Ops[1]->front());
     break;
@@ -222,10 +223,9 @@ Lanes Interpreter::standIn(const TracedCall &Call, Type *T, uint64_t Salt) {
   Random Source(Hash);
   Lanes Result;
   for (Type *Scalar : getLaneTypes(T))
-    Result.push_back(
-        Scalar->isPointerTy()
-            ? Lane::of(getLaneWidth(Scalar, DL), Source.below(4) * 64)
-            : Source.scalar(Scalar, In.Sort));
+    Result.push_back(Scalar->isPointerTy() ? Lane::of(getLaneWidth(Scalar, DL),
+                                                      Source.below(4) * 64)
+                                           : Source.scalar(Scalar, In.Sort));
   return Result;
 }
 

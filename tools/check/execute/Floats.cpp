@@ -111,8 +111,8 @@ Lane FloatUnit::remainder(const Lane &A, const Lane &B) const {
   // No GPU has this instruction, and its expansion need not flush.
   APFloat Unflushed = Compute(toDouble(A.Bits, T), toDouble(B.Bits, T));
   if (!Unflushed.isNaN() && Unflushed.bitcastToAPInt() != Result.Bits)
-    Result = Lane::derive(Result.Bits, APInt::getAllOnes(A.width()),
-                          Taint::Chosen);
+    Result =
+        Lane::derive(Result.Bits, APInt::getAllOnes(A.width()), Taint::Chosen);
   return Result;
 }
 
@@ -280,6 +280,13 @@ std::optional<Lane> FloatUnit::call(StringRef Name,
     });
   if (A.width() != B.width())
     return std::nullopt;
+
+  // The target may take a signaling NaN for a quiet one, and return 1.
+  if (Name == "pow" && getWorstTaint(Operands) <= Taint::AnyNaN &&
+      (read(A).isSignaling() || read(B).isSignaling()))
+    return Lane::derive(
+        fromDouble(read(A).isExactlyValue(1) || read(B).isZero() ? 1 : NAN, T),
+        APInt::getAllOnes(A.width()), Taint::Chosen);
 
   double X = readDouble(A), Y = readDouble(B);
   std::optional<double> Result = T->isDoubleTy()

@@ -177,10 +177,10 @@ Lane resize(const Lane &A, unsigned Width, bool IsSigned,
 Lane select(const Lane &Condition, const Lane &IfTrue, const Lane &IfFalse) {
   if (Condition.isKnown())
     return Condition.Bits.isOne() ? IfTrue : IfFalse;
-  return Lane::derive(
-      IfTrue.Bits,
-      (IfTrue.Bits ^ IfFalse.Bits) | IfTrue.Unknown | IfFalse.Unknown,
-      std::max({Condition.Kind, IfTrue.Kind, IfFalse.Kind}));
+  return Lane::derive(IfTrue.Bits,
+                      (IfTrue.Bits ^ IfFalse.Bits) | IfTrue.Unknown |
+                          IfFalse.Unknown,
+                      std::max({Condition.Kind, IfTrue.Kind, IfFalse.Kind}));
 }
 
 static Lane funnelShift(bool IsLeft, const Lane &High, const Lane &Low,

@@ -152,8 +152,8 @@ Lanes Interpreter::runBlocks(const Function &F) {
       continue;
     Current = &I;
     if (++Outcome.Steps > Env.MaxSteps)
-      return stop(Ending::OutOfSteps, "it does not end within " +
-                                          Twine(Env.MaxSteps) + " steps");
+      return stop(Ending::OutOfSteps,
+                  "it does not end within " + Twine(Env.MaxSteps) + " steps");
     if (isa<ReturnInst>(I))
       return I.getNumOperands() ? get(I.getOperand(0)) : Lanes();
 

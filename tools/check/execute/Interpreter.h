@@ -89,6 +89,7 @@ private:
   void initialize(Object &O, uint64_t Offset, const llvm::Constant &Value);
   std::vector<uint8_t> getResourceContents(unsigned AddrSpace) const;
   Object *createOnStack(uint64_t Size, uint64_t Alignment, unsigned AddrSpace);
+  Object *findOwner(uint64_t Address, unsigned AddrSpace);
   Location locate(const Lane &Pointer, llvm::Type *PointerType, uint64_t Size,
                   uint64_t Alignment, unsigned Accesses);
   Lanes executeAlloca(const llvm::AllocaInst &Alloca, const Lane &Count);

@@ -77,20 +77,21 @@ Lanes Object::load(uint64_t Offset, Type *T, const DataLayout &DL) const {
 /// The bytes must have been made undef.
 static void storeLane(MutableArrayRef<Byte> Bytes, uint64_t Bit,
                       const Lane &Value) {
-  forEachPiece(
-      Bit, Value.width(),
-      [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
-        Byte &B = Bytes[At];
-        B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low) << Shift;
-        B.Unknown &= ~(maskTrailingOnes<unsigned>(Count) << Shift);
-        B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low) << Shift;
-        if (Value.isPoison() || B.Kind == Taint::Poison)
-          B = {0, 0xff, Taint::Poison, B.Accesses};
-        else if (!B.Unknown)
-          B.Kind = Taint::None;
-        else if (Count == 8)
-          B.Kind = Value.Kind;
-      });
+  forEachPiece(Bit, Value.width(),
+               [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
+                 Byte &B = Bytes[At];
+                 B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low)
+                           << Shift;
+                 B.Unknown &= ~(maskTrailingOnes<unsigned>(Count) << Shift);
+                 B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low)
+                              << Shift;
+                 if (Value.isPoison() || B.Kind == Taint::Poison)
+                   B = {0, 0xff, Taint::Poison, B.Accesses};
+                 else if (!B.Unknown)
+                   B.Kind = Taint::None;
+                 else if (Count == 8)
+                   B.Kind = Value.Kind;
+               });
 }
 
 void Object::store(uint64_t Offset, Type *T, const DataLayout &DL,

@@ -44,7 +44,8 @@ struct Object {
 };
 
 /// Address spaces share one range of addresses, so a cast keeps its object.
-/// Only a bound resource has a range of its own, which starts at zero.
+/// A bound resource has a range of its own, which starts at zero, and so does
+/// the local memory that belongs to no object.
 class Memory {
 public:
   /// Where objects go. The caller's come first, and so have the same addresses

@@ -63,12 +63,14 @@ APInt Random::edgeFloat(unsigned Width, unsigned FractionBits) {
   uint64_t Top = maskTrailingOnes<uint64_t>(Width - 1 - FractionBits);
   uint64_t Full = maskTrailingOnes<uint64_t>(FractionBits);
   uint64_t One = Top / 2;
-  uint64_t Exponent =
-      pick<uint64_t>({0, 0, 1, One - 1, One, One + 1, One + FractionBits,
-                      One + below(std::min<uint64_t>(One, 66)), Top - 2,
-                      Top - 1, Top, Top});
+  uint64_t Exponent = pick<uint64_t>(
+      {0, 0, 1, One - 1, One, One + 1, One + FractionBits,
+       One + below(std::min<uint64_t>(One, 66)), Top - 2, Top - 1, Top, Top});
   uint64_t Fraction =
       pick<uint64_t>({0, 0, 0, 1, Full, Full / 2 + 1, next() & Full});
+  // Only a small denormal has a reciprocal that overflows.
+  if (Exponent == 0 && oneIn(2))
+    Fraction = (next() & Full) >> below(FractionBits);
   APInt Value(Width, Exponent << FractionBits | Fraction);
   Value.setBitVal(Width - 1, oneIn(2));
   return Value;

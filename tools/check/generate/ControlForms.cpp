@@ -11,11 +11,12 @@ namespace {
 /// A block where paths meet, with a phi for each of a few types.
 class Join {
 public:
-  Join(ProgramBuilder &P, const Twine &Name) : P(P), Block(P.createBlock(Name)) {
+  Join(ProgramBuilder &P, const Twine &Name)
+      : P(P), Block(P.createBlock(Name)) {
     IRBuilder<> Top(Block);
     for (unsigned Count = P.Dice.between(1, 3); Count; --Count)
-      Phis.push_back(Top.CreatePHI(
-          P.Dice.oneIn(4) ? P.pickAggregate() : P.pickType(), 2));
+      Phis.push_back(
+          Top.CreatePHI(P.Dice.oneIn(4) ? P.pickAggregate() : P.pickType(), 2));
   }
 
   BasicBlock *getBlock() const { return Block; }

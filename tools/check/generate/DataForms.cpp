@@ -164,8 +164,8 @@ static void emitVariable(ProgramBuilder &P) {
   auto &B = P.B;
   Type *T = P.Dice.oneIn(3) ? P.pickAggregate() : P.pickType();
   Align Alignment(1);
-  Value *Pointer = P.Dice.oneIn(3) ? P.getOutputSlot(T, Alignment)
-                                   : P.createAlloca(T);
+  Value *Pointer =
+      P.Dice.oneIn(3) ? P.getOutputSlot(T, Alignment) : P.createAlloca(T);
   bool IsVolatile = P.Dice.oneIn(6);
   B.CreateAlignedStore(P.get(T), Pointer, Alignment, IsVolatile);
   if (P.canNest() && P.Dice.oneIn(2))
@@ -201,7 +201,8 @@ static void emitAddressArithmetic(ProgramBuilder &P) {
   Type *Byte = B.getInt8Ty();
   Value *Pointer = P.getDataPointer(Byte, Align(1));
   P.add(B.CreatePtrToInt(Pointer, P.pickInteger()));
-  Value *Address = B.CreatePtrToInt(Pointer, B.getIntNTy(P.Dice.between(33, 99)));
+  Value *Address =
+      B.CreatePtrToInt(Pointer, B.getIntNTy(P.Dice.between(33, 99)));
   P.add(B.CreateLoad(Byte, B.CreateIntToPtr(Address, Pointer->getType())));
 }
 
@@ -226,16 +227,17 @@ void emitConstantExpression(ProgramBuilder &P) {
   Type *Element = P.pickType();
   Type *Table = ArrayType::get(Element, 2);
   Constant *Contents = P.getConstant(Table);
-  auto *Global = new GlobalVariable(P.M, Table, /*isConstant=*/P.Dice.oneIn(2),
-                                    GlobalValue::InternalLinkage, Contents, "g");
+  auto *Global =
+      new GlobalVariable(P.M, Table, /*isConstant=*/P.Dice.oneIn(2),
+                         GlobalValue::InternalLinkage, Contents, "g");
   Constant *Indices[] = {P.B.getInt32(0), P.B.getInt32(P.Dice.below(2))};
   Constant *Address =
       ConstantExpr::getInBoundsGetElementPtr(Table, Global, Indices);
   P.add(P.B.CreateLoad(Element, Address));
 
   IntegerType *T = P.pickInteger();
-  Constant *Number =
-      ConstantExpr::getAdd(ConstantExpr::getPtrToInt(Address, T), P.getConstant(T));
+  Constant *Number = ConstantExpr::getAdd(ConstantExpr::getPtrToInt(Address, T),
+                                          P.getConstant(T));
   if (P.Dice.oneIn(3))
     Number = ConstantVector::get({P.getConstant(T), Number});
   else if (T->getBitWidth() <= 16 && P.Dice.oneIn(2))

@@ -77,9 +77,9 @@ static Value *emitIntrinsic(ProgramBuilder &P, Type *T) {
                      Intrinsic::trunc, Intrinsic::rint, Intrinsic::sqrt}),
         First);
   Value *Second = P.withoutNaN(P.get(T));
-  Intrinsic::ID ID = P.Dice.pick({Intrinsic::copysign, Intrinsic::copysign,
-                                  Intrinsic::minnum, Intrinsic::maxnum,
-                                  Intrinsic::fma});
+  Intrinsic::ID ID =
+      P.Dice.pick({Intrinsic::copysign, Intrinsic::copysign, Intrinsic::minnum,
+                   Intrinsic::maxnum, Intrinsic::fma});
   if (ID == Intrinsic::fma)
     return P.B.CreateIntrinsic(ID, {T}, {First, Second, P.get(T)});
   return P.B.CreateBinaryIntrinsic(ID, First, Second);

@@ -3,10 +3,27 @@
 #include "tools/check/generate/Generator.h"
 
 #include "tools/check/generate/ProgramBuilder.h"
+#include "tools/check/loops/RandomLoops.h"
+#include "tools/check/suspends/RandomSuspends.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 
 namespace IGC::check {
+
+static void writeLoopNests(Module &M, uint64_t Seed) {
+  SMDiagnostic Problem;
+  if (parseAssemblyInto(MemoryBufferRef(writeLoopProgram(Seed), "loops"), &M,
+                        /*Index=*/nullptr, Problem))
+    report_fatal_error("a generated program is invalid: " +
+                       Problem.getMessage());
+}
+
+static void writeContinuations(Module &M, uint64_t Seed) {
+  addSuspendingFunction(M, Seed);
+}
 
 ArrayRef<Family> getFamilies() {
   static constexpr Family Table[] = {
@@ -24,6 +41,8 @@ ArrayRef<Family> getFamilies() {
       {"calls", emitCall, 1},
       {"suspends", emitSuspend, 2},
       {"constant-buffers", emitConstantBufferForm, 2},
+      {"loop-nests", nullptr, 3, writeLoopNests},
+      {"continuations", nullptr, 3, writeContinuations},
   };
   return Table;
 }
@@ -33,9 +52,6 @@ std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
                                         StringRef Name) {
   Random Dice(Seed);
   auto M = std::make_unique<Module>("random", Context);
-  M->setDataLayout(Dice.pick({"e-p:64:64-i64:64-n8:16:32", "e-i64:64",
-                              "e-p:64:64-p3:32:32-i64:64-n8:16:32:64",
-                              "e-p:32:32-p1:64:64-i64:64-n8:16:32"}));
 
   // Leaving families out lets the rest meet each other more often.
   SmallVector<Family> Deck;
@@ -43,6 +59,16 @@ std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
     for (const Family &Candidate : Families)
       if (!Dice.oneIn(3))
         Deck.append(Candidate.Weight, Candidate);
+  if (auto Write = Dice.pick(Deck).Write) {
+    Write(*M, Dice.next());
+    M->getFunction("f")->setName(Name);
+    return M;
+  }
+
+  erase_if(Deck, [](const Family &Card) { return !Card.Emit; });
+  M->setDataLayout(Dice.pick({"e-p:64:64-i64:64-n8:16:32", "e-i64:64",
+                              "e-p:64:64-p3:32:32-i64:64-n8:16:32:64",
+                              "e-p:32:32-p1:64:64-i64:64-n8:16:32"}));
   unsigned OutputSpace = Dice.below(2), DataSpace = Dice.pick({0, 1, 1, 3});
   ProgramBuilder(*M, Dice, Deck).build(Name, OutputSpace, DataSpace);
   return M;

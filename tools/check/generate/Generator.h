@@ -23,12 +23,17 @@ struct Family {
   void (*Emit)(ProgramBuilder &);
   /// How often it is chosen, relative to the others.
   unsigned Weight;
+  /// In place of Emit, writes a whole program, whose entry is @f.
+  void (*Write)(llvm::Module &, uint64_t Seed) = nullptr;
 };
 
 llvm::ArrayRef<Family> getFamilies();
 
-/// Returns a module whose one external definition is \p Name. Each program
-/// draws on a random part of \p Families.
+/// The least that each pointer argument of a program must point to.
+constexpr unsigned ProgramBufferBytes = 64;
+
+/// Returns a module whose entry is \p Name. Each program draws on a random part
+/// of \p Families.
 std::unique_ptr<llvm::Module>
 generateProgram(llvm::LLVMContext &Context, uint64_t Seed,
                 llvm::ArrayRef<Family> Families = getFamilies(),

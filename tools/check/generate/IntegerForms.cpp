@@ -79,22 +79,22 @@ static Value *emitCompare(ProgramBuilder &P, Type *T) {
   // Operands that differ in one bit make every part of a wide compare count.
   if (unsigned Width = T->getScalarSizeInBits(); P.Dice.oneIn(4))
     Right = P.B.CreateXor(
-        Left, P.B.CreateAnd(Right,
-                            APInt::getOneBitSet(Width, P.Dice.below(Width))));
+        Left,
+        P.B.CreateAnd(Right, APInt::getOneBitSet(Width, P.Dice.below(Width))));
   return P.B.CreateICmp(Predicate, Left, Right);
 }
 
 static Value *emitResize(ProgramBuilder &P, Type *T) {
   Value *Source = P.get(T);
   unsigned Width = P.pickInteger()->getBitWidth();
-  Type *To = T->getWithNewBitWidth(T->isVectorTy() ? std::min(Width, 200u)
-                                                   : Width);
+  Type *To =
+      T->getWithNewBitWidth(T->isVectorTy() ? std::min(Width, 200u) : Width);
   return P.B.CreateIntCast(Source, To, /*isSigned=*/P.Dice.oneIn(2));
 }
 
 static Value *emitSelect(ProgramBuilder &P, Type *T) {
-  Value *Condition = P.Dice.oneIn(2) ? P.get(CmpInst::makeCmpResultType(T))
-                                     : P.getCondition();
+  Value *Condition =
+      P.Dice.oneIn(2) ? P.get(CmpInst::makeCmpResultType(T)) : P.getCondition();
   Value *IfTrue = P.get(T), *IfFalse = P.get(T);
   return P.B.CreateSelect(Condition, IfTrue, IfFalse);
 }
@@ -142,10 +142,10 @@ static Value *emitOverflow(ProgramBuilder &P, Type *T) {
     Right = P.B.CreateLShr(Right, (Width - 1) / 2);
   }
   Value *Pair = P.B.CreateBinaryIntrinsic(
-      P.Dice.pick(
-          {Intrinsic::sadd_with_overflow, Intrinsic::uadd_with_overflow,
-           Intrinsic::ssub_with_overflow, Intrinsic::usub_with_overflow,
-           Intrinsic::smul_with_overflow, Intrinsic::umul_with_overflow}),
+      P.Dice.pick({Intrinsic::sadd_with_overflow, Intrinsic::uadd_with_overflow,
+                   Intrinsic::ssub_with_overflow, Intrinsic::usub_with_overflow,
+                   Intrinsic::smul_with_overflow,
+                   Intrinsic::umul_with_overflow}),
       Left, Right);
   if (P.Dice.oneIn(3))
     return Pair;
@@ -176,8 +176,8 @@ static Value *emitUnaryIntrinsic(ProgramBuilder &P, Type *T) {
     return P.B.CreateUnaryIntrinsic(ID, Source);
   bool ExcludesEdge = Width > 1 && P.Dice.oneIn(3);
   if (ExcludesEdge)
-    Source = P.B.CreateOr(
-        Source, APInt::getOneBitSet(Width, P.Dice.below(Width - 1)));
+    Source = P.B.CreateOr(Source,
+                          APInt::getOneBitSet(Width, P.Dice.below(Width - 1)));
   return P.B.CreateIntrinsic(ID, {T}, {Source, P.B.getInt1(ExcludesEdge)});
 }
 
@@ -195,7 +195,8 @@ static Value *emitGenISA(ProgramBuilder &P, Type *) {
     Operands.push_back(P.get(T));
   SmallVector<Type *> Types(Operands.size(), T);
   return P.B.CreateCall(
-      declareGenISA(P.M, Kind, FunctionType::get(T, Types, false), T), Operands);
+      declareGenISA(P.M, Kind, FunctionType::get(T, Types, false), T),
+      Operands);
 }
 
 static Value *emitAssumption(ProgramBuilder &P, Type *T) {
@@ -205,12 +206,12 @@ static Value *emitAssumption(ProgramBuilder &P, Type *T) {
 }
 
 void emitIntegerIntrinsic(ProgramBuilder &P) {
-  auto Emit = P.Dice.oneIn(10)
-                  ? P.Dice.pick({emitGenISA, emitAssumption})
-                  : P.Dice.pick({emitOverflow, emitOverflow,
-                                 emitBinaryIntrinsic, emitBinaryIntrinsic,
-                                 emitUnaryIntrinsic, emitUnaryIntrinsic,
-                                 emitFunnelShift});
+  auto Emit =
+      P.Dice.oneIn(10)
+          ? P.Dice.pick({emitGenISA, emitAssumption})
+          : P.Dice.pick({emitOverflow, emitOverflow, emitBinaryIntrinsic,
+                         emitBinaryIntrinsic, emitUnaryIntrinsic,
+                         emitUnaryIntrinsic, emitFunnelShift});
   P.add(Emit(P, P.pickIntegers()));
 }
 

@@ -50,7 +50,8 @@ Type *ProgramBuilder::pickFloat() {
 }
 
 unsigned ProgramBuilder::pickLaneCount() {
-  return Dice.oneIn(12) ? Dice.between(5, 19) : Dice.pick({1, 2, 2, 3, 4, 4, 8});
+  return Dice.oneIn(12) ? Dice.between(5, 19)
+                        : Dice.pick({1, 2, 2, 3, 4, 4, 8});
 }
 
 FixedVectorType *ProgramBuilder::pickVector() {
@@ -58,9 +59,8 @@ FixedVectorType *ProgramBuilder::pickVector() {
       Earlier && Dice.oneIn(2))
     return cast<FixedVectorType>(Earlier->getType());
   if (Dice.oneIn(4))
-    return FixedVectorType::get(B.getInt1Ty(), Dice.oneIn(6)
-                                                   ? Dice.between(9, 70)
-                                                   : pickLaneCount());
+    return FixedVectorType::get(
+        B.getInt1Ty(), Dice.oneIn(6) ? Dice.between(9, 70) : pickLaneCount());
   Type *Scalar = Dice.oneIn(4) ? pickFloat() : pickInteger();
   return FixedVectorType::get(
       Scalar, Scalar->getScalarSizeInBits() > 128 ? 2 : pickLaneCount());
@@ -303,11 +303,11 @@ void ProgramBuilder::emitReturn() {
   ReturnInst::Create(M.getContext(), Result, B.GetInsertBlock());
 }
 
-Function *ProgramBuilder::build(const Twine &Name, unsigned OutputSpace, unsigned DataSpace) {
+Function *ProgramBuilder::build(const Twine &Name, unsigned OutputSpace,
+                                unsigned DataSpace) {
   SmallVector<Type *> Parameters = {
       compat::getPointerTo(B.getInt8Ty(), OutputSpace),
-      compat::getPointerTo(B.getInt8Ty(), DataSpace),
-      B.getInt64Ty()};
+      compat::getPointerTo(B.getInt8Ty(), DataSpace), B.getInt64Ty()};
   for (unsigned Count = Dice.between(1, 4); Count; --Count)
     Parameters.push_back(pickType());
   Type *Result = Dice.oneIn(8) ? B.getVoidTy() : pickType();
@@ -331,7 +331,8 @@ Function *ProgramBuilder::build(const Twine &Name, unsigned OutputSpace, unsigne
 
 Value *ProgramBuilder::callNewFunction() {
   ProgramBuilder Inner(M, Dice, Families, Depth + 1);
-  unsigned Space = F->getArg(OutputParameter)->getType()->getPointerAddressSpace();
+  unsigned Space =
+      F->getArg(OutputParameter)->getType()->getPointerAddressSpace();
   Function *Callee = Inner.build("helper", Space, Space);
   Callee->setLinkage(Function::InternalLinkage);
   Callee->removeParamAttr(OutputParameter, Attribute::NoAlias);
@@ -339,8 +340,7 @@ Value *ProgramBuilder::callNewFunction() {
   // Both of its buffers are parts of this function's output.
   auto Reserve = [&](uint64_t Size) {
     Value *Slot = getOutputSlot(ArrayType::get(B.getInt8Ty(), Size), Align(32));
-    return B.CreateBitCast(
-        Slot, Callee->getArg(OutputParameter)->getType());
+    return B.CreateBitCast(Slot, Callee->getArg(OutputParameter)->getType());
   };
   SmallVector<Value *> Arguments = {Reserve(Inner.OutputBytes + 1),
                                     Reserve(DataBytes)};

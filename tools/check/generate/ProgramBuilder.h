@@ -21,7 +21,8 @@ public:
                  unsigned Depth = 0);
 
   /// Builds the whole function. It takes two buffers, in these address spaces.
-  llvm::Function *build(const llvm::Twine &Name, unsigned OutputSpace, unsigned DataSpace);
+  llvm::Function *build(const llvm::Twine &Name, unsigned OutputSpace,
+                        unsigned DataSpace);
 
   llvm::IntegerType *pickInteger();
   llvm::Type *pickFloat();
