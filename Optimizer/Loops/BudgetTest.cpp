@@ -1,6 +1,7 @@
 // BudgetTest.cpp - How -igc-licm spends registers, and how hosts run it.
 
 #include "Optimizer/Loops/LICMTest.h"
+#include "tools/benchmarks/growth/Shapes.h"
 #include "tools/benchmarks/loops/Kernels.h"
 #include "tools/benchmarks/loops/Measure.h"
 

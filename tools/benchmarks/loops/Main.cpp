@@ -1,7 +1,6 @@
-// Main.cpp - Compares -igc-licm with LLVM's LICM, and measures growth.
+// Main.cpp - Compares -igc-licm with LLVM's LICM.
 
 #include "Compiler/CISACodeGen/Platform.hpp"
-#include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
 #include "Optimizer/Loops/LICM.h"
 #include "tools/benchmarks/loops/Kernels.h"
 #include "tools/benchmarks/loops/Measure.h"
@@ -20,7 +19,6 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Scalar.h"
 
-#include <cmath>
 #include <filesystem>
 
 using namespace llvm;
@@ -35,14 +33,11 @@ static cl::opt<unsigned> Budget("budget", cl::cat(Category),
                                 cl::desc("Live dwords for each lane"));
 static cl::opt<bool> Unhoist("unhoist", cl::cat(Category),
                              cl::desc("First move invariants into the loops"));
-static cl::opt<bool> Growth("growth", cl::cat(Category),
-                            cl::desc("Time functions of two sizes instead"));
 
 using PassMaker = Pass *(*)();
 
 static Pass *makeOurs() { return IGC::createLICMPass(); }
 static Pass *makeLLVMs() { return llvm::createLICMPass(); }
-static Pass *makeSplitter() { return createBreakStructPhiNodesPass(); }
 
 [[noreturn]] static void fail(const Twine &Message) {
   errs() << "error: " << Message << "\n";
@@ -155,42 +150,9 @@ static void compareOnCorpus() {
   compare(Twine(Sources.size()) + " modules", Sources);
 }
 
-/// Returns the best of a few runs, or one if that is slow.
-static double timePass(PassMaker Make, const std::string &Text) {
-  double Best = HUGE_VAL, Spent = 0;
-  for (unsigned Run = 0; Run != 7 && Spent < 1; ++Run) {
-    LLVMContext Context;
-    std::unique_ptr<Module> M = parse({Text, "kernel"}, Context);
-    double Seconds = runPass(Make(), *M, Budget);
-    verify(*M);
-    Best = std::min(Best, Seconds);
-    Spent += Seconds;
-  }
-  return Best;
-}
-
-static void printGrowth(StringRef Title, PassMaker Make,
-                        ArrayRef<Shape> Shapes) {
-  outs() << formatv("\n{0,-32} size       ms  ms at 10x  ratio\n", Title);
-  for (const Shape &S : Shapes) {
-    double Small = timePass(Make, S.Write(S.Size));
-    double Large = timePass(Make, S.Write(10 * S.Size));
-    outs() << formatv("{0,-32}{1,5}{2,9:F2}{3,11:F2}{4,7:F1}\n", S.Name, S.Size,
-                      Small * 1e3, Large * 1e3, Large / Small);
-    outs().flush();
-  }
-}
-
 int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv, "Benchmarks of the loop passes\n");
-  if (Growth) {
-    printGrowth("-igc-licm", makeOurs, getLoopShapes());
-    printGrowth("-break-struct-phi-nodes", makeSplitter, getPhiShapes());
-    printGrowth("LLVM " LLVM_VERSION_STRING "'s LICM", makeLLVMs,
-                getLoopShapes().take_front());
-    return 0;
-  }
   if (!Corpus.empty())
     compareOnCorpus();
   std::string Filter = writeFilterKernel(128);

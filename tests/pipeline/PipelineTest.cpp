@@ -1,0 +1,79 @@
+// PipelineTest.cpp - The passes together: in every order, and on a small stack.
+
+#include "Optimizer/Registry/Passes.h"
+#include "tests/support/PassTest.h"
+#include "tools/benchmarks/growth/Shapes.h"
+#include "tools/check/generate/Generator.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace IGC {
+namespace {
+
+using namespace llvm;
+
+constexpr const char *Transforms[] = {
+    "igc-legalization", "GenOptLegalizer", "GenFDIVEmulation",
+    "GenUpdateCB",      "igc-licm",        "break-struct-phi-nodes",
+    "igc-split-async"};
+
+PassFactory named(StringRef Name) {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializePasses(Registry);
+  return [Info = Registry.getPassInfo(Name)] { return Info->createPass(); };
+}
+
+std::string generate(uint64_t Seed) {
+  LLVMContext Context;
+  std::string Text;
+  raw_string_ostream(Text) << *check::generateProgram(Context, Seed);
+  return Text;
+}
+
+class PipelineTest : public PassTest {
+protected:
+  PipelineTest() {
+    Settings.Type = ShaderType::PIXEL_SHADER;
+    Settings.RetainDenormals = true;
+    Checks.NumInputs = 6;
+    Checks.Machine.MaxSteps = 20'000'000;
+    Checks.AllowsInexactDivision = true;
+    // A later pass can make work for an earlier one.
+    ChecksSecondRun = false;
+  }
+};
+
+TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
+  uint64_t Seed = 0;
+  for (StringRef First : Transforms)
+    for (StringRef Second : Transforms)
+      for (int Round = 0; Round != 3; ++Round) {
+        SCOPED_TRACE((First + ", " + Second + ", seed " + Twine(++Seed)).str());
+        run(generate(Seed), legacyPasses({named(First), named(Second)}));
+      }
+}
+
+TEST_F(PipelineTest, LongInputNeedsNoLargeStack) {
+  constexpr unsigned StackBytes = 512 * 1024;
+  for (const bench::Shape &S : bench::getAllShapes()) {
+    LLVMContext Context;
+    SMDiagnostic Problem;
+    std::unique_ptr<Module> M =
+        parseAssemblyString(S.Write(10 * S.Size), Problem, Context);
+    ASSERT_TRUE(M) << S.Name << ": " << Problem.getMessage().str();
+    ContextProvider Provider(Settings);
+    legacy::PassManager PM;
+    addStandardPipeline(PM, Provider.get(*M));
+    EXPECT_TRUE(CrashRecoveryContext().RunSafelyOnThread([&] { PM.run(*M); },
+                                                         StackBytes));
+    EXPECT_EQ(Provider.get(*M).GetError(), "") << S.Name;
+  }
+}
+
+} // namespace
+} // namespace IGC
