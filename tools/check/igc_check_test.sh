@@ -1,0 +1,45 @@
+#!/bin/bash
+# igc_check_test.sh - Runs igc_check as a user does.
+set -eu
+check=$(realpath "$1")
+cd "$TEST_TMPDIR"
+
+# expect STATUS TEXT ARGUMENTS...
+expect() {
+  local status=0
+  "$check" "${@:3}" >log 2>&1 || status=$?
+  if [[ $status != "$1" ]] || ! grep -qF -- "$2" log; then
+    echo "igc_check ${*:3}: wanted status $1 and '$2', got $status and:"
+    cat log
+    exit 1
+  fi
+}
+
+expect 0 '40 passed, 0 failed' --random=40 --seed=1 --engine=interpreter \
+  --inputs=8 -igc-legalization
+expect 0 '40 passed, 0 failed' --random=40 --seed=2 --engine=interpreter \
+  --inputs=8 -inputps -igc-pipeline
+
+# Without the legalizer, programs fail; the saved one fails in the same way.
+expect 1 'saved as igc_check-s3_0.ll' --random=5 --seed=3 --max-failures=1 \
+  -igc-verify-legal
+expect 1 'illegal' igc_check-s3_0.ll -igc-verify-legal
+expect 0 'illegal' igc_check-s3_0.ll -igc-verify-legal --expect-failure=illegal
+expect 1 'illegal' igc_check-s3_0.ll -igc-verify-legal --expect-failure=differs
+
+echo 'declare void @g() define void @f() { call void @g() ret void }' >call.ll
+expect 2 'not run: @f' call.ll -igc-legalization
+expect 0 '1 passed (1 also under ORC)' call.ll -igc-legalization --stub-externals
+
+# The first quotient is scalarized away, and may be NaN where the exact one is 0.
+echo 'define <2 x float> @f(<2 x float> %y) {
+  %q = fdiv arcp <2 x float> zeroinitializer, %y
+  %r = fdiv <2 x float> %q, %y
+  ret <2 x float> %r
+}' >chain.ll
+expect 0 '1 passed' chain.ll -igc-legalization --inputs=200
+
+expect 1 'missing.ll' missing.ll -igc-legalization
+expect 1 'does not define @h' call.ll -igc-legalization --function=h
+expect 1 'name the passes' call.ll
+expect 1 'no family' --random=1 --forms=nothing
