@@ -194,8 +194,8 @@ test_interface() {
   mkdir -p intruder
   echo 'cc_library(name = "intruder", srcs = ["a.cpp"], deps = ["@igc//:igc"])' \
     >intruder/BUILD.bazel
-  echo '#include "Compiler/Legalize/Rewriter.h"' >intruder/a.cpp
-  expect_error "Rewriter.h' file not found" \
+  echo '#include "Compiler/Diagnostics.h"' >intruder/a.cpp
+  expect_error "Diagnostics.h' file not found" \
     build $precompile --strategy=CppCompile=sandboxed //intruder
 }
 
