@@ -107,6 +107,10 @@ void AllocaAnalysis::summarize(const Visit &V) {
     switch (A.Kind) {
     case Access::Compare:
       break;
+    case Access::Escape:
+      Set(Escapes);
+      // Whoever has the address may read what was written before.
+      [[fallthrough]];
     case Access::Read:
       if (Whole.empty() || !Fresh.contains(A.Bytes ? getBytes(A.Bytes) : Whole))
         Set(Reads);
@@ -114,9 +118,6 @@ void AllocaAnalysis::summarize(const Visit &V) {
     case Access::Write:
       Fresh.add(getBytes(A.Bytes));
       Set(Writes);
-      break;
-    case Access::Escape:
-      Set(Escapes);
       break;
     case Access::Begin:
     case Access::End:
@@ -193,7 +194,7 @@ void AllocaAnalysis::markInFrame(const IndexSet &Allocas, StringRef Reason) {
 
 void AllocaAnalysis::findMoments() {
   std::vector<IndexSet> Moments;
-  IndexSet Kept, Exposed, Lent, Spanning;
+  IndexSet Kept, Exposed, Lent, Spanning, Suspended;
   for (const Piece &P : Parts.pieces()) {
     IndexSet AtCut, During;
     if (BasicBlock *Before = P.Entry->getSinglePredecessor()) {
@@ -203,6 +204,8 @@ void AllocaAnalysis::findMoments() {
       // An escaped address is valid again in the next lifetime.
       Exposed |=
           Escaped.AtBottom[I] & (Alive.AtBottom[I] | WillBegin.AtBottom[I]);
+      if (P.Suspend)
+        Suspended |= AtCut;
       Lent |= Lends[I];
       Spanning |= Alive.AtBottom[I];
     }
@@ -219,20 +222,26 @@ void AllocaAnalysis::findMoments() {
     Lives[I].Moments = std::move(Transposed[I]);
   for (unsigned I : Spanning)
     Lives[I].OutlivesPiece = true;
+  for (unsigned I : Suspended)
+    Lives[I].CrossesSuspend = true;
   markInFrame(Lent, "a suspend call gets its address");
   markInFrame(Kept, "its contents cross");
   markInFrame(Exposed, "its address escapes");
 }
 
 void AllocaAnalysis::markCrossingPointers(const Crossing &Live) {
-  SmallPtrSet<Value *, 32> Stored;
+  DenseMap<Value *, const Ranges *> Stored;
   for (const CrossingValue &V : Live.Values)
-    Stored.insert(V.Def);
+    Stored[V.Def] = &V.Cuts;
   IndexSet Allocas;
-  for (unsigned I = 0; I != Lives.size(); ++I)
-    if (any_of(Lives[I].Uses.Pointers,
-               [&](Value *Pointer) { return Stored.count(Pointer); }))
-      Allocas.set(I);
+  for (unsigned I = 0; I != Lives.size(); ++I) {
+    for (Value *Pointer : Lives[I].Uses.Pointers) {
+      if (const Ranges *Cuts = Stored.lookup(Pointer)) {
+        Allocas.set(I);
+        Lives[I].CrossesSuspend |= Cuts->overlaps(Parts.suspendCuts());
+      }
+    }
+  }
   markInFrame(Allocas, "its address crosses");
 }
 

@@ -13,6 +13,8 @@ struct AllocaLife {
   llvm::StringRef Reason = {};
   /// Whether its lifetime markers would be wrong in the pieces.
   bool OutlivesPiece = false;
+  /// Whether a suspend point, and not only a join, puts it in the frame.
+  bool CrossesSuspend = false;
   /// When its memory is in use: 2N stands for the cut before piece N, and 2N+1
   /// for the time that piece N runs.
   Ranges Moments = {};

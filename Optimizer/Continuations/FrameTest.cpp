@@ -283,6 +283,28 @@ TEST_F(FrameTest, EscapedAllocaKeepsItsAddressAndAlignment) {
   EXPECT_EQ(cast<AllocaInst>(find("frame"))->getAlign().value(), 64u);
 }
 
+TEST_F(FrameTest, AllocaThatEscapesAfterASuspendKeepsItsContents) {
+  for (StringRef Detour : {R"(store i32* %cell, i32** @holder
+                              %p = load i32*, i32** @holder)",
+                           R"(%bits = ptrtoint i32* %cell to i64
+                              %p = inttoptr i64 %bits to i32*)",
+                           R"(%box = insertvalue { i32* } undef, i32* %cell, 0
+                              %p = extractvalue { i32* } %box, 0)"})
+    EXPECT_EQ(split((R"(
+      @holder = global i32* null
+      define i32 @f(i32 %a) {
+        %cell = alloca i32
+        store i32 %a, i32* %cell
+        call void @pause()
+        )" + Detour + R"(
+        %r = load i32, i32* %p
+        store i32* null, i32** @holder
+        ret i32 %r
+      })")
+                        .str()),
+              4u);
+}
+
 TEST_F(FrameTest, AllocaLentToASuspendCallIsInTheFrame) {
   EXPECT_EQ(split(R"(
     declare void @trace(i64* nocapture) "igc-suspend"

@@ -82,22 +82,30 @@ std::optional<Obstacle> findObstacle(const Function &F) {
   return std::nullopt;
 }
 
-static std::string findCause(const Value &V) {
+static std::string describeCut(bool IsSuspend) {
+  return IsSuspend ? "a suspend point"
+                   : "a join (the start of code that several pieces share)";
+}
+
+static std::string findCause(const Value &V, const std::string &Cut) {
   if (V.getType()->isTokenTy())
-    return "a token crosses a suspend point";
+    return "a token crosses " + Cut;
   if (isStackSave(&V))
-    return "the scope of a dynamic alloca spans a suspend point";
+    return "the scope of a dynamic alloca spans " + Cut;
   if (std::optional<std::string> Limit = findExceededLimit(V.getType()))
-    return "a value that crosses a suspend point is too large: " + *Limit;
+    return "a value that crosses " + Cut + " is too large: " + *Limit;
   if (!isStorable(V.getType()))
-    return "a value of no fixed size crosses a suspend point";
+    return "a value of no fixed size crosses " + Cut;
   return "";
 }
 
-std::optional<Obstacle> findObstacle(const Crossing &Live) {
-  for (const CrossingValue &V : Live.Values)
-    if (std::string Cause = findCause(*V.Def); !Cause.empty())
+std::optional<Obstacle> findObstacle(const Partition &Parts,
+                                     const Crossing &Live) {
+  for (const CrossingValue &V : Live.Values) {
+    std::string Cut = describeCut(V.Cuts.overlaps(Parts.suspendCuts()));
+    if (std::string Cause = findCause(*V.Def, Cut); !Cause.empty())
       return Obstacle{Cause, V.Def};
+  }
   return std::nullopt;
 }
 
@@ -105,11 +113,11 @@ std::optional<Obstacle> findObstacle(ArrayRef<AllocaLife> Allocas) {
   for (const AllocaLife &A : Allocas) {
     if (!A.isInFrame())
       continue;
+    std::string Cut = describeCut(A.CrossesSuspend);
     if (!A.Uses.Size)
-      return Obstacle{"a dynamic alloca is live across a suspend point",
-                      A.Uses.Alloca};
+      return Obstacle{"a dynamic alloca is live across " + Cut, A.Uses.Alloca};
     if (*A.Uses.Size > MaxAllocaBytes)
-      return Obstacle{"an alloca of over 1 GiB is live across a suspend point",
+      return Obstacle{"an alloca of over 1 GiB is live across " + Cut,
                       A.Uses.Alloca};
   }
   return std::nullopt;

@@ -16,7 +16,8 @@ struct Obstacle {
 /// Looks at what needs no analysis.
 std::optional<Obstacle> findObstacle(const llvm::Function &F);
 /// Looks for a value that no frame can hold.
-std::optional<Obstacle> findObstacle(const Crossing &Live);
+std::optional<Obstacle> findObstacle(const Partition &Parts,
+                                     const Crossing &Live);
 /// Looks for an alloca that no frame can hold.
 std::optional<Obstacle> findObstacle(llvm::ArrayRef<AllocaLife> Allocas);
 

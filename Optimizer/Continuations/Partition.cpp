@@ -30,6 +30,9 @@ Partition::Partition(Function &F) {
   llvm::sort(Pieces, [&](const Piece &A, const Piece &B) {
     return Order.numberOf(A.Entry) < Order.numberOf(B.Entry);
   });
+  for (unsigned I = 0; I != Pieces.size(); ++I)
+    if (Pieces[I].Suspend)
+      SuspendCuts.add(I, I + 1);
   collectBlocks();
 }
 

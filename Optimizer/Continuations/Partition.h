@@ -39,6 +39,8 @@ public:
   const BlockOrder &order() const { return Order; }
   /// In reverse post-order of their entries, so the start is first.
   llvm::ArrayRef<Piece> pieces() const { return Pieces; }
+  /// The positions of the pieces that resume.
+  const Ranges &suspendCuts() const { return SuspendCuts; }
   /// Whether rewritePHIs made \p BB.
   bool isEdge(const llvm::BasicBlock *BB) const { return !NonEdges.count(BB); }
 
@@ -49,6 +51,7 @@ private:
 
   BlockOrder Order;
   std::vector<Piece> Pieces;
+  Ranges SuspendCuts;
   llvm::SmallPtrSet<const llvm::BasicBlock *, 16> NonEdges;
 };
 

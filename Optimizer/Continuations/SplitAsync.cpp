@@ -44,7 +44,7 @@ static std::optional<Obstacle> split(Function &F, CodeGenContext &Context,
   if (std::optional<Obstacle> Found = Calls.findNameClash())
     return Found;
   Crossing Live = findCrossing(Parts);
-  if (std::optional<Obstacle> Found = findObstacle(Live))
+  if (std::optional<Obstacle> Found = findObstacle(Parts, Live))
     return Obstacle{Found->Cause, Work.findOriginal(Found->Where)};
 
   std::vector<uint64_t> LiveBytes =

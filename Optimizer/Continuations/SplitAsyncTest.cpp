@@ -272,7 +272,42 @@ TEST_F(SplitAsyncTest, DynamicAllocaAcrossASuspendIsRefused) {
         )" + Use + "\n ret void }")
                            .str()),
                 testing::AllOf(HasSubstr("dynamic alloca"),
+                               HasSubstr("across a suspend point"),
                                HasSubstr("%array")));
+}
+
+/// Each of three arms suspends and then runs \p InArm, which may use #, its
+/// number. They meet in code that is too long to copy.
+static std::string makeJoin(StringRef InArm, StringRef AtJoin) {
+  std::string Text = R"(
+    declare void @use(i32*)
+    define void @f(i32 %n) {
+    entry:
+      switch i32 %n, label %arm0 [ i32 1, label %arm1
+                                   i32 2, label %arm2 ])";
+  for (char Number : {'0', '1', '2'}) {
+    std::string Arm =
+        ("\narm#:\n call void @pause()\n" + InArm + "\n br label %shared")
+            .str();
+    std::replace(Arm.begin(), Arm.end(), '#', Number);
+    Text += Arm;
+  }
+  Text += ("\nshared:\n" + AtJoin).str();
+  for (unsigned I = 0; I != 300; ++I)
+    Text += "\n call void @show(i32 0)";
+  return Text + "\n ret void }";
+}
+
+TEST_F(SplitAsyncTest, RefusalNamesAJoinAsAJoin) {
+  EXPECT_THAT(refuse(makeJoin("%a# = alloca i32, i32 %n\n"
+                              "call void @use(i32* %a#)",
+                              "")),
+              HasSubstr("a dynamic alloca is live across a join"));
+  EXPECT_THAT(refuse(makeJoin("%v# = freeze <vscale x 1 x i32> undef", R"(
+    %v = phi <vscale x 1 x i32> [ %v0, %arm0 ], [ %v1, %arm1 ], [ %v2, %arm2 ]
+    %lane = extractelement <vscale x 1 x i32> %v, i32 0
+    call void @show(i32 %lane))")),
+              HasSubstr("no fixed size crosses a join"));
 }
 
 TEST_F(SplitAsyncTest, InvokeIsRefused) {
