@@ -2,6 +2,8 @@
 
 #include "Optimizer/Loops/LICMTest.h"
 
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+
 using namespace llvm;
 using namespace IGC;
 
@@ -132,6 +134,71 @@ TEST_F(MemoryTest, EqualAddressesArePromotedTogether) {
 
 TEST_F(MemoryTest, ConditionalStoreToSharedMemoryStays) {
   EXPECT_EQ(accessesLeft(loop("i32* %p", IncrementIfOdd)), Counts(0, 1));
+}
+
+/// Runs \p Code in an iteration that never comes.
+static std::string never(const std::string &Code) {
+  return R"(
+    %late = icmp eq i32 %i, 100
+    br i1 %late, label %then, label %join
+  then:
+    )" + Code +
+         R"(
+    br label %join
+  join:
+  )";
+}
+
+/// Makes @f, from loop(), return the i32 at %p.
+static std::string returningMemory(std::string IR) {
+  const std::string Result = "xor i32 %sum, %total";
+  return IR.replace(IR.find(Result), Result.size(), "load i32, i32* %p");
+}
+
+TEST_F(MemoryTest, TagsOfAStoreThatNeverRunsProveNothing) {
+  std::string IR =
+      loop("i32 %a", never("store float 1.0, float* %real, !tbaa !3") + R"(
+    %v = and i32 %i, 1
+    %at = getelementptr i32, i32* %p, i32 %v
+    store i32 %i, i32* %at, !tbaa !4)",
+           R"(
+    %pair = alloca [2 x i32]
+    %p = bitcast [2 x i32]* %pair to i32*
+    %real = bitcast i32* %p to float*
+    store i32 77, i32* %p)");
+  IR = returningMemory(IR) + R"(
+    !0 = !{!"root"}
+    !1 = !{!"float", !0}
+    !2 = !{!"int", !0}
+    !3 = !{!1, !1, i64 0}
+    !4 = !{!2, !2, i64 0})";
+  Outcome Result = run(
+      IR, legacyPasses({createTypeBasedAAWrapperPass, IGC::createLICMPass}));
+  EXPECT_EQ(countInLoops<StoreInst>(Result), 2u);
+}
+
+TEST_F(MemoryTest, StoreThatNeverRunsLeavesItsPaddingAlone) {
+  for (std::string T : {"i1", "<3 x i1>", "{ i8, i16 }"}) {
+    std::string Store = "store " + T + " zeroinitializer, " + T + "* %part";
+    std::string IR = loop("i32 %a", never(Store) + "%v = add i32 %i, 1", R"(
+      %p = alloca i32
+      store i32 %a, i32* %p
+      %part = bitcast i32* %p to )" + T + "*");
+    EXPECT_EQ(accessesLeft(returningMemory(IR)), Counts(0, 1)) << T;
+  }
+}
+
+TEST_F(MemoryTest, PromotionAvoidsAPointerThatMayBePoison) {
+  Outcome Result = licm(
+      loop("i32* %p, i64 %x",
+           "%v = load i32, i32* %from" + never("store i32 %i, i32* %to"), R"(
+    %k = or i64 %x, -1
+    %zero = add i64 %k, 1
+    %poison = add nuw i64 %k, 1
+    %from = getelementptr i32, i32* %p, i64 %zero
+    %to = getelementptr i32, i32* %p, i64 %poison)"));
+  EXPECT_EQ(countInLoops<LoadInst>(Result), 0u);
+  EXPECT_NE(Result.Text.find("%from.promoted = load"), std::string::npos);
 }
 
 TEST_F(MemoryTest, StoreStaysForAReaderThatMayAlias) {

@@ -125,15 +125,26 @@ bool CandidateFinder::placeInitialLoad(Promotion &P) const {
   }
   if (Memory.declaresScopes())
     P.Tags.Scope = P.Tags.NoAlias = nullptr;
-  Value *Pointer = P.Store->getPointerOperand();
-  if (Unproven.contains(Pointer))
+  // The pointer of an access that does not run may be poison.
+  auto Sure =
+      find_if(P.Accesses, [&](Instruction *I) { return Certain.contains(I); });
+  if (Sure != P.Accesses.end())
+    P.Pointer = getLoadStorePointerOperand(*Sure);
+  if (Unproven.contains(P.Pointer))
     return false;
-  if (any_of(P.Accesses, [&](Instruction *I) { return Certain.contains(I); }))
+  if (Sure != P.Accesses.end())
     return true;
   P.Tags = AAMDNodes();
   return isDereferenceableAndAlignedPointer(
-      Pointer, getLoadStoreType(P.Store), P.Alignment,
+      P.Pointer, getLoadStoreType(P.Store), P.Alignment,
       P.Store->getModule()->getDataLayout());
+}
+
+/// Whether storing what was just loaded leaves every bit as it was.
+static bool hasNoPadding(StoreInst &Store) {
+  Type *T = getLoadStoreType(&Store);
+  return !T->isAggregateType() &&
+         Store.getModule()->getDataLayout().typeSizeEqualsStoreSize(T);
 }
 
 /// A store on a path that had none could undo another thread's, and one that is
@@ -142,22 +153,31 @@ bool CandidateFinder::canSinkStores(const Promotion &P) const {
   bool AlwaysStores = any_of(P.Accesses, [&](Instruction *I) {
     return isa<StoreInst>(I) && Certain.contains(I);
   });
-  return CanStoreInExits && ((AlwaysStores && !MayStopInside) ||
-                             isPrivateToThread(P.Store->getPointerOperand()));
+  if (!CanStoreInExits)
+    return false;
+  if (AlwaysStores)
+    return !MayStopInside || isPrivateToThread(P.Pointer);
+  return hasNoPadding(*P.Store) &&
+         isPrivateToThread(P.Store->getPointerOperand());
 }
 
 void CandidateFinder::considerPromotion(StoreInst &Store) {
   if (!Store.isSimple() || !isCandidateAccess(Store) ||
       NumPromotions == MaxPromotions)
     return;
+  // Tags say nothing of a store that does not run, and private memory may get
+  // a store in the exits all the same.
+  bool TrustsTags = Certain.contains(&Store) || !Store.getAAMetadata() ||
+                    !isPrivateToThread(Store.getPointerOperand());
   auto Found = Memory.findAccesses(
-      Store, [&](Instruction &I) { return isCandidateAccess(I); });
+      Store, TrustsTags, [&](Instruction &I) { return isCandidateAccess(I); });
   if (!Found || !is_contained(Found->Exact, &Store)) {
     Site.Log.heldBack(Store, Motion::Promote, getMemoryObstacle());
     return;
   }
   Claimed.insert(Found->Exact.begin(), Found->Exact.end());
-  Promotion P = {&Store, std::move(Found->Exact), Align(), AAMDNodes()};
+  Promotion P = {&Store, Store.getPointerOperand(), std::move(Found->Exact),
+                 Align(), AAMDNodes()};
   if (!placeInitialLoad(P)) {
     Site.Log.heldBack(Store, Motion::Promote, Obstacle::MayFault);
     return;
@@ -170,7 +190,8 @@ void CandidateFinder::considerPromotion(StoreInst &Store) {
   if (Saves == 0)
     return;
   ++NumPromotions;
-  add({&Store, std::move(P), {}, Saves}, Store.getPointerOperand());
+  Value *Pointer = P.Pointer;
+  add({&Store, std::move(P), {}, Saves}, Pointer);
 }
 
 CandidateFinder::CandidateFinder(const LoopSite &Site)

@@ -169,10 +169,13 @@ LoopMemory::findAccesses(StoreInst &Store, const MemoryLocation &Location,
 }
 
 std::optional<LoopMemory::Accesses>
-LoopMemory::findAccesses(StoreInst &Store, Visitor CanReplace) {
+LoopMemory::findAccesses(StoreInst &Store, bool TrustsTags,
+                         Visitor CanReplace) {
   MemoryLocation Location = acrossIterations(MemoryLocation::get(&Store));
   if (isShared(Location))
     return std::nullopt;
+  if (!TrustsTags)
+    Location = Location.getWithoutAATags();
   std::optional<Accesses> Result = findAccesses(Store, Location, CanReplace);
   // The store's tags speak for the others only if they have the same.
   if (Result && any_of(Result->Exact, [&](Instruction *I) {

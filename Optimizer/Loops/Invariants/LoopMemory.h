@@ -38,7 +38,7 @@ public:
   /// Returns nothing if anything else may write where \p Store does. Only an
   /// access that \p CanReplace counts as exact.
   std::optional<Accesses>
-  findAccesses(llvm::StoreInst &Store,
+  findAccesses(llvm::StoreInst &Store, bool TrustsTags,
                llvm::function_ref<bool(llvm::Instruction &)> CanReplace);
 
   /// Whether the loop starts scopes of noalias metadata, which then says

@@ -26,8 +26,7 @@ public:
       Value *Last = SSA.GetValueInMiddleOfBlock(Exit);
       IRBuilder<> B(Exit, Exit->getFirstInsertionPt());
       B.SetCurrentDebugLocation(P.Store->getDebugLoc());
-      B.CreateAlignedStore(Last, P.Store->getPointerOperand(), P.Alignment)
-          ->setAAMetadata(P.Tags);
+      B.CreateAlignedStore(Last, P.Pointer, P.Alignment)->setAAMetadata(P.Tags);
     }
   }
 
@@ -44,12 +43,11 @@ private:
 
 void IGC::licm::promote(const Promotion &P, Loop &L,
                         ArrayRef<BasicBlock *> Exits) {
-  Value *Pointer = P.Store->getPointerOperand();
-  std::string Name = (Pointer->getName() + ".promoted").str();
+  std::string Name = (P.Pointer->getName() + ".promoted").str();
   DebugLoc Location = P.Store->getDebugLoc();
   IRBuilder<> B(L.getLoopPreheader()->getTerminator());
   B.SetCurrentDebugLocation(Location);
-  LoadInst *Initial = B.CreateAlignedLoad(getLoadStoreType(P.Store), Pointer,
+  LoadInst *Initial = B.CreateAlignedLoad(getLoadStoreType(P.Store), P.Pointer,
                                           P.Alignment, Name);
   Initial->setAAMetadata(P.Tags);
 

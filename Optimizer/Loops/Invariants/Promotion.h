@@ -8,8 +8,10 @@
 namespace IGC::licm {
 
 struct Promotion {
-  /// A store to the location. Its pointer serves outside the loop.
+  /// A store to the location.
   llvm::StoreInst *Store;
+  /// The name of the location outside the loop.
+  llvm::Value *Pointer;
   /// All of the loop's writes to the location, and the loads that they feed.
   llvm::SmallVector<llvm::Instruction *> Accesses;
   llvm::Align Alignment;
