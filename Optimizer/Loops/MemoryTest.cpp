@@ -3,6 +3,7 @@
 #include "Optimizer/Loops/LICMTest.h"
 
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -179,7 +180,7 @@ TEST_F(MemoryTest, TagsOfAStoreThatNeverRunsProveNothing) {
 
 TEST_F(MemoryTest, StoreThatNeverRunsLeavesItsPaddingAlone) {
   for (std::string T : {"i1", "<3 x i1>", "{ i8, i16 }"}) {
-    std::string Store = "store " + T + " zeroinitializer, " + T + "* %part";
+    std::string Store = formatv("store {0} zeroinitializer, {0}* %part", T);
     std::string IR = loop("i32 %a", never(Store) + "%v = add i32 %i, 1", R"(
       %p = alloca i32
       store i32 %a, i32* %p

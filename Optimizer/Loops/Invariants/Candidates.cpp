@@ -126,7 +126,7 @@ bool CandidateFinder::placeInitialLoad(Promotion &P) const {
   if (Memory.declaresScopes())
     P.Tags.Scope = P.Tags.NoAlias = nullptr;
   // The pointer of an access that does not run may be poison.
-  auto Sure =
+  auto *Sure =
       find_if(P.Accesses, [&](Instruction *I) { return Certain.contains(I); });
   if (Sure != P.Accesses.end())
     P.Pointer = getLoadStorePointerOperand(*Sure);
