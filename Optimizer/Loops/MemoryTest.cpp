@@ -99,17 +99,17 @@ TEST_F(MemoryTest, SharedMemoryDoesNotPassASynchronization) {
   const std::string Declarations = R"(
     declare void @llvm.genx.GenISA.threadgroupbarrier() nounwind readnone
     declare void @quiet() nounwind willreturn readnone "igc-suspend")";
+  const std::string Body = Increment + R"(
+    %x = load i32, i32* %q
+    store volatile i32 %x, i32* %slot
+  )";
   for (const char *Sync :
        {"call void @barrier()", "call void @suspend()", "call void @quiet()",
         "call void @llvm.genx.GenISA.threadgroupbarrier()", "fence seq_cst"}) {
     SCOPED_TRACE(Sync);
-    EXPECT_EQ(
-        accessesLeft(loop("i32* noalias %p, i32* noalias %q",
-                          Increment + "%x = load i32, i32* %q\n" +
-                              "store volatile i32 %x, i32* %slot\n" + Sync,
-                          "%slot = alloca i32") +
-                     Declarations),
-        Counts(2, 2));
+    std::string IR = loop("i32* noalias %p, i32* noalias %q", Body + Sync,
+                          "%slot = alloca i32");
+    EXPECT_EQ(accessesLeft(IR + Declarations), Counts(2, 2));
   }
 }
 
@@ -253,14 +253,16 @@ TEST_F(MemoryTest, BufferReadIsHoistedUnlessVolatile) {
 TEST_F(MemoryTest, AliasQueriesAreBounded) {
   std::string Body = "%v0 = add i32 %i, 1\n";
   constexpr unsigned Count = 100;
-  for (unsigned K = 1; K <= Count; ++K) {
-    std::string N = std::to_string(K), Odd = std::to_string(2 * K + 1);
-    Body += "%from" + N + " = getelementptr i32, i32* %p, i32 " +
-            std::to_string(2 * K) + "\n%x" + N + " = load i32, i32* %from" + N +
-            "\n%v" + N + " = add i32 %x" + N + ", %v" + std::to_string(K - 1) +
-            "\n%to" + N + " = getelementptr i32, i32* %p, i32 " + Odd +
-            "\nstore i32 %v" + N + ", i32* %to" + N + "\n";
-  }
+  for (unsigned K = 1; K <= Count; ++K)
+    Body += formatv(R"(
+      %from{0} = getelementptr i32, i32* %p, i32 {1}
+      %x{0} = load i32, i32* %from{0}
+      %v{0} = add i32 %x{0}, %v{2}
+      %to{0} = getelementptr i32, i32* %p, i32 {3}
+      store i32 %v{0}, i32* %to{0}
+    )",
+                    K, 2 * K, K - 1, 2 * K + 1)
+                .str();
   Checks.NumInputs = 4;
   Settings.RegisterBudget = 16;
   EXPECT_THAT(licm(loop("i32* %p", Body + "%v = add i32 %v100, 1")),
