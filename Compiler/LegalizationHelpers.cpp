@@ -4,6 +4,7 @@
 #include "Compiler/LegalizationPass.hpp"
 
 #include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Legalize/Refusals.h"
 #include "Compiler/Legalize/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
 
@@ -93,6 +94,9 @@ void Legalization::unifyReturnInsts(Function &F) {
     if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
       Returns.push_back(Return);
   Rewriter R(F, AnyTarget);
-  if (!findUnmergeableReturn(Returns))
-    unifyReturns(Returns, R);
+  SmallVector<ReturnInst *> Exits = findReturnsToMerge(Returns);
+  if (none_of(Exits, [](ReturnInst *Exit) {
+        return findMergeRefusal(*Exit).has_value();
+      }))
+    mergeReturns(Exits, R);
 }

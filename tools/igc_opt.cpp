@@ -53,7 +53,8 @@ static std::vector<const PassInfo *> getPasses() {
   return Passes;
 }
 
-/// Returns the exit status.
+/// It writes in place, as opt does, so that a pipe or a link works. Returns the
+/// exit status.
 static int writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
   std::error_code Failure;
   raw_fd_ostream File(Path, Failure);

@@ -71,7 +71,7 @@ public:
 
   bool imposeWidthsOf(const Instruction &I) const {
     return isCallToSignature(I) || isa<ReturnInst, ResumeInst>(I) ||
-           Converters.count(&I);
+           Incoming.count(&I) || Outgoing.count(&I);
   }
 
 private:
@@ -82,7 +82,7 @@ private:
       if (holdsOddWidth(V->getType()))
         for (const User *U : V->users())
           if (isConversion(*U) && !isa<InsertValueInst>(U) &&
-              Converters.insert(U).second)
+              Incoming.insert(U).second)
             Pending.push_back(U);
     }
   }
@@ -92,11 +92,12 @@ private:
     while (!Pending.empty())
       for (const Value *V : Pending.pop_back_val()->operands())
         if (isConversion(*V) && holdsOddWidth(V->getType()) &&
-            Converters.insert(V).second)
+            Outgoing.insert(V).second)
           Pending.push_back(cast<User>(V));
   }
 
-  SmallPtrSet<const Value *, 16> Converters;
+  SmallPtrSet<const Value *, 16> Incoming;
+  SmallPtrSet<const Value *, 16> Outgoing;
 };
 
 } // namespace
@@ -230,7 +231,7 @@ IGC::findIllegalInstructions(const Function &F, const CPlatform &Platform) {
     else if (isOrdinaryReturn(I) && ++Returns > 1)
       Found.push_back({&I, "more than one ret"});
     else if (hidesIllegalForm(I, Platform, SeenConstants))
-      Found.push_back({&I, "illegal form in a constant expression"});
+      Found.push_back({&I, "form in a constant expression"});
   }
   return Found;
 }

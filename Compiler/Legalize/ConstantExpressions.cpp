@@ -40,18 +40,47 @@ bool IGC::needsExpansion(const Value &V, const LegalizeOptions &Options) {
   return false;
 }
 
-/// Expands the outermost level of \p C. The worklist does the rest.
-static Value *expand(Constant &C, IRBuilderBase &B) {
-  if (auto *E = dyn_cast<ConstantExpr>(&C))
-    return B.Insert(E->getAsInstruction());
+/// Builds \p C from \p Operands, which stand for its own.
+static Value *rebuild(Constant &C, ArrayRef<Value *> Operands,
+                      IRBuilderBase &B) {
+  if (auto *E = dyn_cast<ConstantExpr>(&C)) {
+    Instruction *I = E->getAsInstruction();
+    for (Use &Operand : I->operands())
+      Operand.set(Operands[Operand.getOperandNo()]);
+    return B.Insert(I);
+  }
   if (C.getType()->isVectorTy())
     return buildLanes(B, C.getType(),
-                      [&](unsigned Lane) { return C.getOperand(Lane); });
+                      [&](unsigned Lane) { return Operands[Lane]; });
   Value *Result = PoisonValue::get(C.getType());
-  for (Use &Member : C.operands())
-    Result = B.Insert(
-        InsertValueInst::Create(Result, Member, Member.getOperandNo()));
+  for (unsigned Index = 0; Index != Operands.size(); ++Index)
+    Result = B.Insert(InsertValueInst::Create(Result, Operands[Index], Index));
   return Result;
+}
+
+/// Builds each part of \p Root once: as a tree, it can be exponentially large.
+static Value *expand(Constant &Root, Rewriter &R) {
+  DenseMap<Value *, Value *> Built;
+  SmallVector<Constant *> Pending = {&Root};
+  while (!Pending.empty()) {
+    Constant *C = Pending.back();
+    size_t Depth = Pending.size();
+    SmallVector<Value *> Operands;
+    for (Value *Operand : C->operands()) {
+      bool IsCompound = isa<ConstantExpr, ConstantAggregate>(Operand);
+      if (!Operands.emplace_back(IsCompound ? Built.lookup(Operand) : Operand))
+        Pending.push_back(cast<Constant>(Operand));
+    }
+    if (Pending.size() != Depth)
+      continue;
+    Pending.pop_back();
+    auto *E = dyn_cast<ConstantExpr>(C);
+    bool Stays = (!E || isPlainAddress(*E, R.getOptions())) &&
+                 std::equal(Operands.begin(), Operands.end(), C->op_begin());
+    if (!Built.count(C))
+      Built[C] = Stays ? C : rebuild(*C, Operands, R.getBuilder());
+  }
+  return Built[&Root];
 }
 
 bool IGC::expandConstantOperands(Instruction &I, Rewriter &R) {
@@ -62,7 +91,7 @@ bool IGC::expandConstantOperands(Instruction &I, Rewriter &R) {
   if (I.isEHPad() || none_of(I.operands(), IsExpanded))
     return false;
   auto Expand = [&](Value *V) {
-    return IsExpanded(V) ? expand(*cast<Constant>(V), R.getBuilder()) : V;
+    return IsExpanded(V) ? expand(*cast<Constant>(V), R) : V;
   };
 
   R.moveTo(I);

@@ -33,7 +33,8 @@ Value *IGC::lowerFPBinaryOperator(CallInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   B.setFastMathFlags(I.getFastMathFlags());
   return B.CreateBinOp(Opcodes[Log2_64(Code)], I.getArgOperand(0),
-                       I.getArgOperand(1));
+                       I.getArgOperand(1), "",
+                       I.getMetadata(LLVMContext::MD_fpmath));
 }
 
 /// Sums the four products of 32-bit halves. No partial sum overflows.

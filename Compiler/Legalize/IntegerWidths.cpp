@@ -84,6 +84,7 @@ public:
 
 private:
   Limbs get(Value *V);
+  Limbs pin(Limbs X);
   Limbs importValue(Value &Source);
   Value *exportValue(const Limbs &X, Type *T);
 
@@ -113,6 +114,14 @@ Limbs WidthLowering::get(Value *V) {
   return Entry->second;
 }
 
+/// Carries and compares read a word twice, and undef could differ between the
+/// two. So words are frozen, once, where they enter a value of several.
+Limbs WidthLowering::pin(Limbs X) {
+  for (Value *&Word : X.Words)
+    Word = R.freeze(Word);
+  return X;
+}
+
 Limbs WidthLowering::importValue(Value &Source) {
   IRBuilderBase::InsertPointGuard Restore(B);
   R.moveTo(R.getPointAfter(Source));
@@ -132,7 +141,7 @@ Limbs WidthLowering::importValue(Value &Source) {
         buildLanes(B, withIntegerLanes(T, 32), [&](unsigned Lane) {
           return getLane(B, Flat, Lane * Count + Word);
         }));
-  return Result;
+  return pin(Result);
 }
 
 Value *WidthLowering::exportValue(const Limbs &X, Type *T) {
@@ -152,8 +161,10 @@ Limbs WidthLowering::lowerBitCast(Instruction &I) {
   Value *Source = I.getOperand(0);
   if (!isOdd(Source))
     Source = buildBitCast(B, Source, getCarrierType(Source->getType()));
-  if (isOdd(&I))
-    return regroupBits(B, get(Source), I.getType());
+  if (isOdd(&I)) {
+    Limbs Result = regroupBits(B, get(Source), I.getType());
+    return Result.Words.size() > 1 ? pin(Result) : Result;
+  }
   Limbs Result = regroupBits(B, get(Source), getCarrierType(I.getType()));
   return {{buildBitCast(B, Result.Words[0], I.getType())}};
 }
@@ -179,10 +190,8 @@ Limbs WidthLowering::lowerEachWord(Instruction &I) {
           return B.CreateInsertElement(Vector, Lane, I.getOperand(2));
         });
   if (isa<FreezeInst>(I)) {
-    for (Value *&Word : X.Words)
-      Word = R.freeze(Word);
     X.Pad = Padding::Garbage;
-    return X;
+    return pin(X);
   }
 
   Value *Index = cast<ExtractElementInst>(I).getIndexOperand();
@@ -224,9 +233,12 @@ Limbs WidthLowering::lower(Instruction &I) {
     return startPhi(*Phi);
   if (isa<BitCastInst>(I))
     return lowerBitCast(I);
-  if (isa<CastInst>(I))
-    return Math.resize(get(I.getOperand(0)), I.getType()->getScalarSizeInBits(),
+  if (isa<CastInst>(I)) {
+    Limbs X = get(I.getOperand(0));
+    unsigned Bits = I.getType()->getScalarSizeInBits();
+    return Math.resize(X.Bits <= 64 && Bits > 64 ? pin(X) : X, Bits,
                        isa<SExtInst>(I) ? Padding::Signs : Padding::Zeros);
+  }
   if (!isa<BinaryOperator, ICmpInst>(I))
     return lowerEachWord(I);
   Limbs X = get(I.getOperand(0));

@@ -31,6 +31,9 @@ public:
   enum class Scope { Function, Instruction };
   LegalizeResult run(const Findings &Found, Scope Extent);
 
+  bool builtLoops() const { return BuiltLoops; }
+  bool metUnusualValues() const { return MetUnusualValues; }
+
 private:
   void runRound();
   void drain();
@@ -46,12 +49,15 @@ private:
   SmallVector<Instruction *, 32> Declined;
   SmallVector<Instruction *> Loops;
   bool HasNewDivisions = false;
+  bool BuiltLoops = false;
+  bool MetUnusualValues = false;
 };
 
 } // namespace
 
 void Legalizer::rewrite(Instruction &I) {
   bool IsUnusual = hasUnusualValue(I, Options);
+  MetUnusualValues |= IsUnusual;
   if (IsUnusual && expandConstantOperands(I, R))
     return;
   if (!Options.Target.HasFDiv && isExpandedDivision(I)) {
@@ -85,14 +91,20 @@ void Legalizer::runRound() {
   Declined.clear();
   Aggregates.emplace(R);
   drain();
-  // Last first, so that each split moves only the code up to the next one.
+  R.eraseDeadCode();
+  // Last first, so that each split moves only the code up to the next one. An
+  // unused one goes now: once it is a loop, nothing would find it dead.
   while (!Loops.empty()) {
     Instruction *I = Loops.pop_back_val();
-    if (!Rewriter::isErased(*I))
-      findRule(*I, R.getLayout(), Options)(*I, R);
+    if (Rewriter::isErased(*I))
+      continue;
+    if (I->use_empty())
+      R.replace(*I, PoisonValue::get(I->getType()));
+    else
+      BuiltLoops |= findRule(*I, R.getLayout(), Options)(*I, R);
     drain();
+    R.eraseDeadCode();
   }
-  R.eraseDeadCode();
 }
 
 void Legalizer::expandNewDivisions() {
@@ -104,7 +116,7 @@ void Legalizer::expandNewDivisions() {
 }
 
 LegalizeResult Legalizer::run(const Findings &Found, Scope Extent) {
-  unifyReturns(Found.Returns, R);
+  mergeReturns(findReturnsToMerge(Found.Returns), R);
   Pending.assign(Found.Candidates.rbegin(), Found.Candidates.rend());
   R.takeNewWork(Pending);
   if (Found.HasUnusualValues) {
@@ -155,10 +167,9 @@ findRefusal(const Findings &Found, const LegalizeOptions &Options) {
     if (I->getType()->isVectorTy() && isExpandedDivision(*I))
       if (auto Reason = findOversizedValue(*I))
         return refuse(*I, *Reason);
-  if (ReturnInst *Return = findUnmergeableReturn(Found.Returns))
-    return refuse(*Return,
-                  "a return after a musttail or deoptimize call cannot "
-                  "be merged with the others");
+  for (ReturnInst *Exit : findReturnsToMerge(Found.Returns))
+    if (auto Reason = findMergeRefusal(*Exit))
+      return refuse(*Exit, *Reason);
   return std::nullopt;
 }
 
@@ -173,10 +184,19 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
   if (DroppedBlocks)
     Found = sweep(F, Options);
 
-  LegalizeResult Result =
-      Legalizer(F, Options).run(Found, Legalizer::Scope::Function);
+  std::optional<Legalizer> Driver(std::in_place, F, Options);
+  LegalizeResult Result = Driver->run(Found, Legalizer::Scope::Function);
+  // The rewrites can bring in the first unusual value, and a loop can part a
+  // return from its suspend call. Either changes what the sweep would find.
+  bool NeedsSweep = (Driver->metUnusualValues() && !Found.HasUnusualValues) ||
+                    (Driver->builtLoops() && Found.Returns.size() > 1);
+  Driver.reset();
+  if (NeedsSweep) {
+    Result = legalize(F, Options);
+    Result.Changed = true;
+    return Result;
+  }
   Result.Changed |= DroppedBlocks;
-  Result.ChangedCFG |= DroppedBlocks;
   if (Result.ChangedCFG)
     Result.InstructionCount = count_if(instructions(F), [](Instruction &I) {
       return !isa<DbgInfoIntrinsic>(I);

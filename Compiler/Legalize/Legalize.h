@@ -15,6 +15,7 @@ namespace IGC {
 
 struct LegalizeResult {
   bool Changed = false;
+  /// Whether the rewrites added blocks.
   bool ChangedCFG = false;
   /// The instructions of the legalized function, less the debug intrinsics.
   unsigned InstructionCount = 0;

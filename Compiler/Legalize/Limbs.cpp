@@ -28,7 +28,8 @@ Limbs IGC::getConstantLimbs(Constant &C) {
   unsigned WordBits = Limbs::getWordBits(Bits);
   unsigned Count = Limbs::getWordCount(Bits);
   Type *WordType = withIntegerLanes(C.getType(), WordBits);
-  if (isa<UndefValue>(C))
+  // The base of a vector that is being built is not worth spelling out.
+  if (isa<UndefValue>(C) && WordType->isVectorTy())
     return {SmallVector<Value *, 2>(Count, UndefValue::get(WordType)), Bits};
 
   Limbs Result = {{}, Bits, Padding::Zeros};

@@ -75,6 +75,26 @@ static bool hasNoRoomForCode(const Instruction &I) {
                 [](const Value *V) { return isa<CallBrInst>(V); });
 }
 
+static constexpr char NoRoom[] =
+    "a catchswitch or a callbr leaves no place for a conversion";
+static constexpr char BigEndian[] =
+    "odd widths and packed booleans need a little-endian layout";
+
+Refusal IGC::findMergeRefusal(const ReturnInst &Exit) {
+  if (Exit.getParent()->getTerminatingMustTailCall() ||
+      Exit.getParent()->getTerminatingDeoptimizeCall())
+    return "a return after a musttail or deoptimize call cannot be merged with "
+           "the others";
+  if (!hasType(Exit, isIrregular))
+    return std::nullopt;
+  if (hasNoRoomForCode(Exit))
+    return NoRoom;
+  if (Exit.getModule()->getDataLayout().isBigEndian() &&
+      hasType(Exit, holdsOddWidth))
+    return BigEndian;
+  return findOversizedValue(Exit);
+}
+
 static Refusal findOperationRefusal(const Instruction &I,
                                     const DataLayout &Layout,
                                     const LegalizeOptions &Options) {
@@ -98,7 +118,7 @@ static Refusal findOperationRefusal(const Instruction &I,
   if (IsOdd && !HasRule && !isKnownToWidthLowering(I))
     return "this operation exists only for 8, 16, 32 and 64 bits";
   if (hasNoRoomForCode(I))
-    return "a catchswitch or a callbr leaves no place for a conversion";
+    return NoRoom;
 
   // These rewrites take a float apart, and know only the formats of GPUs.
   if (HasRule && isa<BinaryOperator, CastInst, CallInst>(I) &&
@@ -106,14 +126,15 @@ static Refusal findOperationRefusal(const Instruction &I,
         return T->isFPOrFPVectorTy() && T->getScalarSizeInBits() > 64;
       }))
     return "the target has no float wider than double";
-  if (HasRule && isa<PtrToIntInst, IntToPtrInst>(I) && hasType(I, [&](Type *T) {
+  if (HasRule && isa<PtrToIntInst, IntToPtrInst, GetElementPtrInst>(I) &&
+      hasType(I, [&](Type *T) {
         return T->isPtrOrPtrVectorTy() &&
                Layout.getPointerTypeSizeInBits(T) > 64;
       }))
     return "the target has no pointer wider than 64 bits";
   if (Layout.isBigEndian() &&
       (IsOdd || IsPacked || AggregateSplitter::handles(I)))
-    return "odd widths and packed booleans need a little-endian layout";
+    return BigEndian;
   return std::nullopt;
 }
 
@@ -145,6 +166,9 @@ Refusal IGC::findRefusal(const Instruction &I, const LegalizeOptions &Options) {
   const DataLayout &Layout = I.getModule()->getDataLayout();
   if (any_of(I.operands(),
              [&](Value *V) { return needsExpansion(*V, Options); })) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (Call && Call->isInlineAsm())
+      return "inline assembly may need its constant expression as an immediate";
     if (I.isEHPad() || hasNoRoomForCode(I))
       return "exception handling leaves no place to expand a constant";
     if (Refusal Reason = findConstantRefusal(I, Layout, Options))

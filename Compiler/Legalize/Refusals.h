@@ -9,6 +9,7 @@
 
 namespace llvm {
 class Instruction;
+class ReturnInst;
 } // namespace llvm
 
 namespace IGC {
@@ -16,6 +17,9 @@ namespace IGC {
 /// Says why \p I cannot be made legal, or returns nothing if it can.
 std::optional<std::string> findRefusal(const llvm::Instruction &I,
                                        const LegalizeOptions &Options);
+
+/// Says why \p Exit cannot hand its value to a phi before a common return.
+std::optional<std::string> findMergeRefusal(const llvm::ReturnInst &Exit);
 
 /// A quick test that covers most candidates. \p I must have no unusual value.
 bool isNeverRefused(const llvm::Instruction &I);

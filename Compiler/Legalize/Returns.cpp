@@ -7,8 +7,9 @@
 using namespace llvm;
 using namespace IGC;
 
-/// The thread ends at a suspend call, so the return after one stays there.
-static SmallVector<ReturnInst *> getExits(ArrayRef<ReturnInst *> Returns) {
+// The thread ends at a suspend call, so the return after one stays there.
+SmallVector<ReturnInst *>
+IGC::findReturnsToMerge(ArrayRef<ReturnInst *> Returns) {
   SmallVector<ReturnInst *> Exits;
   if (Returns.size() > 1)
     copy_if(Returns, std::back_inserter(Exits), [](ReturnInst *Return) {
@@ -19,16 +20,7 @@ static SmallVector<ReturnInst *> getExits(ArrayRef<ReturnInst *> Returns) {
   return Exits;
 }
 
-ReturnInst *IGC::findUnmergeableReturn(ArrayRef<ReturnInst *> Returns) {
-  for (ReturnInst *Exit : getExits(Returns))
-    if (Exit->getParent()->getTerminatingMustTailCall() ||
-        Exit->getParent()->getTerminatingDeoptimizeCall())
-      return Exit;
-  return nullptr;
-}
-
-void IGC::unifyReturns(ArrayRef<ReturnInst *> Returns, Rewriter &R) {
-  SmallVector<ReturnInst *> Exits = getExits(Returns);
+void IGC::mergeReturns(ArrayRef<ReturnInst *> Exits, Rewriter &R) {
   if (Exits.empty())
     return;
   Function &F = R.getFunction();

@@ -45,12 +45,12 @@ void Rewriter::replace(Instruction &Old, Value *New) {
 }
 
 void Rewriter::replaceByParts(Instruction &Old, ArrayRef<Value *> Parts) {
-  if (auto *Part = dyn_cast<Instruction>(Parts[0]); Part && Parts.size() == 1) {
-    if (!Part->hasName())
-      Part->takeName(&Old);
+  if (Parts.size() == 1) {
+    if (isa<Instruction>(Parts[0]) && !Parts[0]->hasName())
+      Parts[0]->takeName(&Old);
     // A debugger reads only as many bits as the variable has.
     if (Old.isUsedByMetadata() && Old.getType()->isIntegerTy())
-      ValueAsMetadata::handleRAUW(&Old, Part);
+      ValueAsMetadata::handleRAUW(&Old, Parts[0]);
   }
   Old.replaceAllUsesWith(PoisonValue::get(Old.getType()));
   erase(Old);
@@ -85,12 +85,24 @@ Value *Rewriter::freeze(Value *V) {
   return IsDefined ? V : Builder.CreateFreeze(V);
 }
 
+/// Walks back from the last answer, where LLVM would pass every phi each time.
+Instruction &Rewriter::getPointAfterPhis(BasicBlock &Block) {
+  Instruction *&Point = PointsAfterPhis[&Block];
+  if (!Point || Point->getParent() != &Block)
+    Point = &*Block.getFirstInsertionPt();
+  for (Instruction *Before = Point->getPrevNode();
+       !isa<PHINode>(Before) && !Before->isEHPad();
+       Before = Point->getPrevNode())
+    Point = Before;
+  return *Point;
+}
+
 Instruction &Rewriter::getPointAfter(Value &V) {
   if (isa<Argument>(V))
     return *F.getEntryBlock().getFirstInsertionPt();
   auto &Definition = cast<Instruction>(V);
   if (isa<PHINode>(Definition))
-    return *Definition.getParent()->getFirstInsertionPt();
+    return getPointAfterPhis(*Definition.getParent());
   auto *Invoke = dyn_cast<InvokeInst>(&Definition);
   if (!Invoke)
     return *Definition.getNextNode();
@@ -142,15 +154,20 @@ PHINode *Rewriter::convertPhi(PHINode &Phi, Type *NewType,
   return New;
 }
 
+static bool belongsInEntryBlock(const Instruction &I) {
+  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return Alloca->isStaticAlloca();
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::localescape;
+}
+
 BasicBlock *Rewriter::beginLoop(const Twine &Name) {
   BasicBlock *Before = Builder.GetInsertBlock();
   Instruction &Next = *Builder.GetInsertPoint();
-  // An alloca is static only in the entry block.
   for (Instruction &I :
        make_early_inc_range(make_range(Next.getIterator(), Before->end())))
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I);
-        Alloca && Alloca->isStaticAlloca())
-      Alloca->moveBefore(compat::before(&Next));
+    if (belongsInEntryBlock(I))
+      I.moveBefore(compat::before(&Next));
 
   LoopExit = Before->splitBasicBlock(&Next, Name + ".done");
   auto *Body = BasicBlock::Create(F.getContext(), Name, &F, LoopExit);

@@ -100,6 +100,7 @@ public:
   void noteChangedCFG() { ChangedCFG = true; }
 
 private:
+  llvm::Instruction &getPointAfterPhis(llvm::BasicBlock &Block);
   void eraseDeadCycles();
 
   llvm::Function &F;
@@ -115,6 +116,7 @@ private:
   llvm::SmallVector<llvm::Instruction *> Affected;
   llvm::SmallVector<llvm::Instruction *, 32> MaybeDead;
   llvm::SmallVector<llvm::Instruction *, 32> Erased;
+  llvm::DenseMap<llvm::BasicBlock *, llvm::Instruction *> PointsAfterPhis;
   llvm::BasicBlock *LoopExit = nullptr;
   size_t Edits = 0;
   bool MayHaveDeadCycles = false;

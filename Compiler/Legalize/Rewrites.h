@@ -109,10 +109,10 @@ bool mayApproximateRemainder(const llvm::Instruction &,
 llvm::Value *lowerRemainder(llvm::BinaryOperator &, Rewriter &);
 
 // Returns.cpp
-/// Merges those of \p Returns that can be merged.
-void unifyReturns(llvm::ArrayRef<llvm::ReturnInst *> Returns, Rewriter &);
-/// Returns one of \p Returns that would leave the function with two exits.
-llvm::ReturnInst *findUnmergeableReturn(llvm::ArrayRef<llvm::ReturnInst *>);
+/// Returns two or more of \p Returns, or none.
+llvm::SmallVector<llvm::ReturnInst *>
+findReturnsToMerge(llvm::ArrayRef<llvm::ReturnInst *> Returns);
+void mergeReturns(llvm::ArrayRef<llvm::ReturnInst *> Exits, Rewriter &);
 
 // StorageTypes.cpp
 /// Returns a regular type that takes the same room as \p T.

@@ -152,6 +152,7 @@ Value *IGC::lowerGEP(GetElementPtrInst &I, Rewriter &R) {
   auto *New = GetElementPtrInst::Create(
       Same, castPointee(B, I.getPointerOperand(), Same),
       SmallVector<Value *>(I.indices()));
+  New->copyMetadata(I);
   New->copyIRFlags(&I);
   New->setIsInBounds(I.isInBounds());
   return B.CreateBitCast(B.Insert(New), I.getType());

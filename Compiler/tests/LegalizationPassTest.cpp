@@ -221,6 +221,25 @@ TEST_F(VerifyLegalTest, LooksInsideConstantExpressions) {
       HasError("constant expression"));
 }
 
+TEST_F(VerifyLegalTest, AcceptsABoundaryInAnyBlockOrder) {
+  EXPECT_THAT(run(R"(
+    define i32 @f() {
+      br label %get
+    use:
+      call void @take(i24 %x)
+      %r = zext i24 %x to i32
+      ret i32 %r
+    get:
+      %pair = call { i24, i8 } @give()
+      %x = extractvalue { i24, i8 } %pair, 0
+      br label %use
+    }
+    declare { i24, i8 } @give()
+    declare void @take(i24))",
+                  createVerifyLegalPass),
+              IsUnchanged());
+}
+
 TEST_F(VerifyLegalTest, AcceptsTheNearMisses) {
   EXPECT_THAT(run(wrap(R"(
     %reciprocal = fdiv float 1.0, %x

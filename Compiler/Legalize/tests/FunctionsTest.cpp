@@ -54,6 +54,67 @@ TEST_F(LegalizationTest, ReturnAfterASuspendStays) {
               IsUnchanged());
 }
 
+TEST_F(LegalizationTest, ReturnThatALoopPartsFromItsSuspendIsMerged) {
+  EXPECT_THAT(legalize(R"(
+    define float @f(i1 %c, float %x) {
+      br i1 %c, label %suspend, label %finish
+    suspend:
+      call void @yield()
+      %r = frem float %x, 3.0
+      ret float %r
+    finish:
+      ret float 0.0
+    }
+    declare void @yield() "igc-suspend")"),
+              HasOpcodeCount("ret", 1));
+}
+
+TEST_F(LegalizationTest, MergedReturnValueIsJudgedLikeAnyOther) {
+  auto TwoReturns = [](const std::string &T) {
+    return "define " + T + " @f(i1 %c, " + T +
+           " %x) {\n br i1 %c, label %a, label %b\n" + "a: ret " + T +
+           " %x\nb: ret " + T + " zeroinitializer\n}";
+  };
+  EXPECT_THAT(expectRefusal(TwoReturns("[1000000 x i1]")),
+              HasError("4096 leaves"));
+  EXPECT_THAT(expectRefusal(TwoReturns("<vscale x 2 x i24>")),
+              HasError("scalable"));
+  EXPECT_THAT(expectRefusal("target datalayout = \"E\"\n" + TwoReturns("i128")),
+              HasError("little-endian"));
+}
+
+TEST_F(LegalizationTest, UnusedRemainderBuildsNoLoop) {
+  EXPECT_THAT(legalize(R"(
+    define void @f(float %x, i128 %n) {
+      %a = frem float %x, 3.0
+      %b = frem float %a, %x
+      %c = udiv i128 %n, 7
+      ret void
+    })"),
+              HasOpcodes("ret"));
+}
+
+TEST_F(LegalizationTest, UnreachableBlockGoesInTheFirstRun) {
+  EXPECT_THAT(legalize(R"(
+    define <2 x i8> @f(<2 x i8> %x) {
+      %r = call <2 x i8> @llvm.uadd.sat.v2i8(<2 x i8> %x, <2 x i8> %x)
+      ret <2 x i8> %r
+    never:
+      unreachable
+    }
+    declare <2 x i8> @llvm.uadd.sat.v2i8(<2 x i8>, <2 x i8>))"),
+              HasOpcodeCount("unreachable", 0));
+}
+
+TEST_F(LegalizationTest, SharedConstantExpressionIsBuiltOnce) {
+  std::string Shared = "i64 ptrtoint (i8* @g to i64)";
+  for (int Level = 0; Level != 4; ++Level)
+    Shared = absl::StrReplaceAll("i64 add ($, $)", {{"$", Shared}});
+  EXPECT_THAT(
+      legalize("@g = global i8 0\ndefine i64 @f() { ret " + Shared + " }"),
+      HasOpcodeCount("add", 4));
+}
+
 TEST_F(LegalizationTest, AssumeGoesWithItsCondition) {
   EXPECT_THAT(legalize(R"(
     define i8 @f(i8 %a) {
@@ -219,6 +280,18 @@ TEST_F(LegalizationTest, WhatTheTargetCannotDoIsRefused) {
       expectRefusal(returning(
           "i128", "load atomic i128, i128* %p acquire, align 16", "i128* %p")),
       HasError("no atomic access of this width"));
+  EXPECT_THAT(
+      expectRefusal("target datalayout = \"p:128:128\"\n" +
+                    returning("i8*", "getelementptr i8, i8* %p, i128 %i",
+                              "i8* %p, i128 %i")),
+      HasError("no pointer wider"));
+  EXPECT_THAT(
+      expectRefusal(
+          "@g = global i8 0\n" +
+          returning("i8",
+                    R"(call i8 asm "", "=r,i"(i64 ptrtoint (i8* @g to i64)))",
+                    "")),
+      HasError("inline assembly"));
   EXPECT_THAT(expectRefusal(binary("frem", "fp128")),
               HasError("wider than double"));
   EXPECT_THAT(expectRefusal(binary("add", "<vscale x 2 x i24>")),

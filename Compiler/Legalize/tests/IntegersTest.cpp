@@ -115,6 +115,18 @@ TEST_F(LegalizationTest, GarbageAboveAPromotedValueIsNeverSeen) {
                  {"i4", "i40", "i70"});
 }
 
+TEST_F(LegalizationTest, WideCompareOfUndefStaysDefined) {
+  legalize("; f() = 1\n" + returning("i1", "icmp uge i128 undef, 0", ""));
+  legalize(R"(
+    ; f() = 1
+    define i1 @f() {
+      %p = alloca i128
+      %x = load i128, i128* %p
+      %r = icmp ule i128 %x, -1
+      ret i1 %r
+    })");
+}
+
 TEST_F(LegalizationTest, ChainIsMaskedOnlyAtItsEnd) {
   EXPECT_THAT(legalize(R"(
     define i32 @f(i32 %a, i32 %b) {
