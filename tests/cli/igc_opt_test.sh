@@ -12,9 +12,10 @@ fail() {
   exit 1
 }
 
-# Prints the legal form of a module, less the line that names its file.
+# Prints the legal form of a module, less the line that names its file, and
+# the layout, which LLVM's bitcode reader may upgrade.
 legalize() {
-  "$igc_opt" -igc-legalization -igc-verify-legal -S "$@" | grep -v '^; ModuleID'
+  "$igc_opt" -igc-legalization -igc-verify-legal -S "$@" | grep -Ev '^(; ModuleID|target datalayout)'
 }
 
 # usage: refuses MESSAGE ARGUMENT...

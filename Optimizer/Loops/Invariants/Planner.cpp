@@ -152,7 +152,7 @@ SmallVector<unsigned> Planner::rank() const {
   auto Order = to_vector<8>(seq<unsigned>(0, Moves.size()));
   stable_sort(Order,
               [&](unsigned A, unsigned B) { return Worth(A) > Worth(B); });
-  return Order;
+  return {Order.begin(), Order.end()};
 }
 
 void Planner::tryWithNeeds(unsigned Index, Accept When) {
