@@ -144,6 +144,8 @@ Value *IGC::invertCondition(Instruction &Condition, Value *Inverse,
     }
     R.setOperand(*U, Inverse);
   }
+  if (Condition.use_empty() && !Condition.isUsedByMetadata())
+    return PoisonValue::get(Condition.getType());
   return R.getBuilder().CreateNot(Inverse);
 }
 
