@@ -128,6 +128,19 @@ static bool isUsedAsCondition(const Use &U) {
          (isa<SelectInst>(U.getUser()) && U.getOperandNo() == 0);
 }
 
+static bool isOnlyACondition(const Instruction &I) {
+  return !I.use_empty() && all_of(I.uses(), isUsedAsCondition);
+}
+
+static void swapArms(User &Choice) {
+  if (auto *Select = dyn_cast<SelectInst>(&Choice)) {
+    Select->swapValues();
+    Select->swapProfMetadata();
+  } else {
+    cast<BranchInst>(Choice).swapSuccessors();
+  }
+}
+
 Value *IGC::invertCondition(Instruction &Condition, Value *Inverse,
                             Rewriter &R) {
   // Swapping the arms of a select can move a use, so list them first.
@@ -136,17 +149,20 @@ Value *IGC::invertCondition(Instruction &Condition, Value *Inverse,
     if (isUsedAsCondition(U))
       Conditions.push_back(&U);
   for (Use *U : Conditions) {
-    if (auto *Select = dyn_cast<SelectInst>(U->getUser())) {
-      Select->swapValues();
-      Select->swapProfMetadata();
-    } else {
-      cast<BranchInst>(U->getUser())->swapSuccessors();
-    }
+    swapArms(*U->getUser());
     R.setOperand(*U, Inverse);
   }
-  if (Condition.use_empty() && !Condition.isUsedByMetadata())
-    return PoisonValue::get(Condition.getType());
   return R.getBuilder().CreateNot(Inverse);
+}
+
+bool IGC::invertInPlace(CmpInst &I, Rewriter &R) {
+  if (I.isUsedByMetadata() || !isOnlyACondition(I))
+    return false;
+  I.setPredicate(I.getInversePredicate());
+  for (User *Choice : I.users())
+    swapArms(*Choice);
+  R.noteEdit();
+  return true;
 }
 
 // br (and (not %a), (not %b)), %yes, %no
@@ -155,8 +171,8 @@ Value *IGC::applyDeMorgan(BinaryOperator &I, Rewriter &R) {
   Value *LHS = nullptr;
   Value *RHS = nullptr;
   if (!match(I.getOperand(0), m_OneUse(m_Not(m_Value(LHS)))) ||
-      !match(I.getOperand(1), m_OneUse(m_Not(m_Value(RHS)))) || I.use_empty() ||
-      !all_of(I.uses(), isUsedAsCondition))
+      !match(I.getOperand(1), m_OneUse(m_Not(m_Value(RHS)))) ||
+      !isOnlyACondition(I))
     return nullptr;
   auto Dual =
       I.getOpcode() == Instruction::And ? Instruction::Or : Instruction::And;

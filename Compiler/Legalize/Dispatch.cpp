@@ -235,7 +235,7 @@ Rule IGC::findRule(const Instruction &I, const DataLayout &Layout,
         isa<ConstantInt>(I.getOperand(1)) &&
         isNonNativeInteger(I.getOperand(1)->getType(), Layout));
   case Instruction::FCmp:
-    return useIf<lowerFloatCompare>(
+    return useIf<invertUnorderedCompare, lowerFloatCompare>(
         isMissingPredicate(cast<FCmpInst>(I).getPredicate()));
   case Instruction::Select:
     return findSelectRule(cast<SelectInst>(I), Options.Target);

@@ -96,6 +96,7 @@ private:
   Value *makeEqualOperandsExact(Value *X, Value *Y, Value *Quotient);
   Reciprocal getReciprocal(Value *Y);
   Value *buildScale(Value *Y);
+  Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
 
   Rewriter &R;
   IRBuilderBase &B;
@@ -119,11 +120,23 @@ private:
 
 } // namespace
 
+/// Most of what legalization adds to a kernel is built here, so this spares it
+/// the builder's overhead.
+Value *DivisionExpander::build(Instruction::BinaryOps Opcode, Value *X,
+                               Value *Y) {
+  if (isa<Constant>(X) && isa<Constant>(Y))
+    return B.CreateBinOp(Opcode, X, Y);
+  Instruction *I = R.insert(BinaryOperator::Create(Opcode, X, Y));
+  if (Flags.any() && I->getType() == Float)
+    I->setFastMathFlags(Flags);
+  return I;
+}
+
 /// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
-  Value *Quarter = B.CreateLShr(B.CreateBitCast(Y, Word), Two);
-  Quarter = B.CreateAnd(Quarter, ExponentMask);
-  return B.CreateBitCast(B.CreateSub(TopScale, Quarter), Float);
+  Value *Quarter = build(Instruction::LShr, B.CreateBitCast(Y, Word), Two);
+  Quarter = build(Instruction::And, Quarter, ExponentMask);
+  return B.CreateBitCast(build(Instruction::Sub, TopScale, Quarter), Float);
 }
 
 Reciprocal DivisionExpander::getReciprocal(Value *Y) {
@@ -132,15 +145,17 @@ Reciprocal DivisionExpander::getReciprocal(Value *Y) {
     return Result;
   if (!isModerate(Y)) {
     Result.Scale = buildScale(Y);
-    Y = B.CreateFMul(Y, Result.Scale);
+    Y = build(Instruction::FMul, Y, Result.Scale);
   }
-  Result.Inverse = B.CreateFDiv(One, Y);
+  Result.Inverse = build(Instruction::FDiv, One, Y);
   return Result;
 }
 
 Value *DivisionExpander::divideFloats(Value *X, Value *Y) {
   auto [Inverse, Scale] = getReciprocal(Y);
-  return B.CreateFMul(Scale ? B.CreateFMul(X, Scale) : X, Inverse);
+  if (Scale)
+    X = build(Instruction::FMul, X, Scale);
+  return build(Instruction::FMul, X, Inverse);
 }
 
 /// x * (1 / x) can miss 1, and OpenCL programs rely on it.
@@ -156,10 +171,10 @@ Value *DivisionExpander::makeEqualOperandsExact(Value *X, Value *Y,
     if (!FMA)
       FMA = compat::declareIntrinsic(*R.getFunction().getParent(),
                                      Intrinsic::fma, {Float});
-    B.clearFastMathFlags();
-    Exact = B.CreateCall(FMA, {Quotient, Zero, One});
+    Exact = R.insert(CallInst::Create(FMA, {Quotient, Zero, One}));
   }
-  return B.CreateSelect(B.CreateFCmpOEQ(X, Y), Exact, Quotient);
+  Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
+  return R.insert(SelectInst::Create(IsEqual, Exact, Quotient));
 }
 
 /// Divides one lane of \p I.

@@ -95,10 +95,19 @@ static bool isNaNTest(const FCmpInst &I) {
          match(I.getOperand(1), m_AnyZeroFP());
 }
 
+static bool mustBeExact(const FCmpInst &I, NaNMode Mode) {
+  return (Mode == NaNMode::Preserve && !I.isFast()) ||
+         (Mode != NaNMode::Ignore && isNaNTest(I));
+}
+
+// select (fcmp ult %a, %b), %x, %y
+//   --> select (fcmp oge %a, %b), %y, %x
+bool IGC::invertUnorderedCompare(FCmpInst &I, Rewriter &R) {
+  return !isMissingPredicate(I.getInversePredicate()) &&
+         mustBeExact(I, R.getOptions().NaNs) && invertInPlace(I, R);
+}
+
 Value *IGC::lowerFloatCompare(FCmpInst &I, Rewriter &R) {
-  NaNMode Mode = R.getOptions().NaNs;
-  bool IsExact = (Mode == NaNMode::Preserve && !I.isFast()) ||
-                 (Mode != NaNMode::Ignore && isNaNTest(I));
-  return IsExact ? lowerCompareKeepingNaNs(I, R)
-                 : lowerCompareIgnoringNaNs(I, R);
+  return mustBeExact(I, R.getOptions().NaNs) ? lowerCompareKeepingNaNs(I, R)
+                                             : lowerCompareIgnoringNaNs(I, R);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Options.h"
+#include "common/LLVMCompat/IR.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -53,6 +54,17 @@ public:
 
   /// Changes an operand in place. Its user is looked at again.
   void setOperand(llvm::Use &Operand, llvm::Value *New);
+
+  /// Says that an instruction was changed in a way that keeps it legal.
+  void noteEdit() { ++Edits; }
+
+  /// Inserts \p I at the builder, without the builder's folding and naming.
+  llvm::Instruction *insert(llvm::Instruction *I) {
+    I->insertBefore(compat::before(&*Builder.GetInsertPoint()));
+    Builder.SetInstDebugLocation(I);
+    Created.push_back(I);
+    return I;
+  }
 
   /// Returns a form of \p V that gives every use the same value.
   llvm::Value *freeze(llvm::Value *V);

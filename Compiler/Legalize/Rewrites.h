@@ -38,6 +38,8 @@ llvm::Value *applyDeMorgan(llvm::BinaryOperator &, Rewriter &);
 /// branches on \p Condition swap their arms and use \p Inverse itself.
 llvm::Value *invertCondition(llvm::Instruction &Condition, llvm::Value *Inverse,
                              Rewriter &);
+/// Does that with no new instruction, if \p I has no other kind of user.
+bool invertInPlace(llvm::CmpInst &I, Rewriter &);
 
 // ConstantExpressions.cpp
 bool needsExpansion(const llvm::Value &, const LegalizeOptions &);
@@ -53,6 +55,7 @@ llvm::Value *lowerBFloatResize(llvm::CastInst &, Rewriter &);
 inline bool isMissingPredicate(llvm::CmpInst::Predicate P) {
   return P >= llvm::CmpInst::FCMP_ONE && P <= llvm::CmpInst::FCMP_ULE;
 }
+bool invertUnorderedCompare(llvm::FCmpInst &, Rewriter &);
 llvm::Value *lowerFloatCompare(llvm::FCmpInst &, Rewriter &);
 llvm::Value *lowerCompareKeepingNaNs(llvm::FCmpInst &, Rewriter &);
 llvm::Value *lowerCompareIgnoringNaNs(llvm::FCmpInst &, Rewriter &);

@@ -125,7 +125,8 @@ private:
   }
 
   bool isPlainCall(const CallInst &I) const {
-    switch (I.getIntrinsicID()) {
+    const Function *Callee = I.getCalledFunction();
+    switch (Callee ? Callee->getIntrinsicID() : Intrinsic::not_intrinsic) {
     case Intrinsic::fma:
     case Intrinsic::fabs:
     case Intrinsic::minnum:
