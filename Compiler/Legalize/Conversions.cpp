@@ -57,7 +57,7 @@ Value *IGC::lowerIntToFloat(CastInst &I, Rewriter &R) {
   bool IsShort = I.getType()->getScalarSizeInBits() == 16;
   Type *Float = IsShort ? withFloatLanes(I.getType()) : I.getType();
   if (Bits <= FloatPrecision)
-    return B.CreateFPTrunc(B.CreateCast(I.getOpcode(), X, Float), I.getType());
+    return buildFPTrunc(B, B.CreateCast(I.getOpcode(), X, Float), I.getType());
 
   X = R.freeze(X);
   Value *IsNegative = IsSigned ? buildIsNegative(B, X) : nullptr;
@@ -66,7 +66,7 @@ Value *IGC::lowerIntToFloat(CastInst &I, Rewriter &R) {
                          IsShort ? FloatPrecision : 64, Float);
   if (IsSigned)
     Result = B.CreateSelect(IsNegative, B.CreateFNeg(Result), Result);
-  return B.CreateFPTrunc(Result, I.getType());
+  return buildFPTrunc(B, Result, I.getType());
 }
 
 /// Shifts the significand of \p X into an integer of type \p Wide.
@@ -147,8 +147,8 @@ static Value *roundToOddFloat(IRBuilderBase &B, Value *X) {
 Value *IGC::lowerBFloatResize(CastInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = I.getOperand(0);
-  Value *Float = isa<FPExtInst>(I)
-                     ? B.CreateFPExt(X, withFloatLanes(X->getType()))
-                     : roundToOddFloat(B, R.freeze(X));
-  return B.CreateFPCast(Float, I.getType());
+  if (isa<FPTruncInst>(I))
+    return buildFPTrunc(B, roundToOddFloat(B, R.freeze(X)), I.getType());
+  return B.CreateFPExt(B.CreateFPExt(X, withFloatLanes(X->getType())),
+                       I.getType());
 }

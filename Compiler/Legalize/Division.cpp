@@ -12,6 +12,7 @@
 
 #include "Compiler/Legalize/Division.h"
 
+#include "Compiler/Legalize/FloatFormat.h"
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
 #include "common/LLVMCompat/IR.h"
@@ -188,7 +189,7 @@ Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
   // The error in float is far below the last place of a shorter type.
   if (T != Float) {
     Y = B.CreateFPExt(Y, Float);
-    return B.CreateFPTrunc(divideFloats(B.CreateFPExt(X, Float), Y), T);
+    return buildFPTrunc(B, divideFloats(B.CreateFPExt(X, Float), Y), T);
   }
 
   Value *Quotient = divideFloats(X, Y);

@@ -1,4 +1,4 @@
-// FloatFormat.h - The fields of an IEEE float, for code that takes one apart.
+// FloatFormat.h - For code that takes a float apart, or narrows one.
 
 #pragma once
 
@@ -28,5 +28,12 @@ struct FloatFormat {
   unsigned FractionBits;
   unsigned Bias;
 };
+
+/// Narrows \p V to \p T, if that is another type. It never folds, because LLVM
+/// 14 makes a constant of the wrong type for bfloat.
+inline llvm::Value *buildFPTrunc(llvm::IRBuilderBase &B, llvm::Value *V,
+                                 llvm::Type *T) {
+  return V->getType() == T ? V : B.Insert(new llvm::FPTruncInst(V, T));
+}
 
 } // namespace IGC

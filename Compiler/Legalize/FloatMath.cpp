@@ -32,8 +32,8 @@ Value *IGC::computeInFloat(CallInst &I, Rewriter &R) {
   SmallVector<Value *, 2> Operands;
   for (Value *Operand : I.args())
     Operands.push_back(B.CreateFPExt(Operand, Float));
-  return B.CreateFPTrunc(
-      B.CreateIntrinsic(I.getIntrinsicID(), {Float}, Operands, &I),
+  return buildFPTrunc(
+      B, B.CreateIntrinsic(I.getIntrinsicID(), {Float}, Operands, &I),
       I.getType());
 }
 

@@ -153,5 +153,5 @@ Value *IGC::lowerRemainder(BinaryOperator &I, Rewriter &R) {
       return buildExactRemainder(Dividend, getLane(B, Y, Lane), R);
     });
   }
-  return B.CreateFPTrunc(Result, I.getType());
+  return buildFPTrunc(B, Result, I.getType());
 }

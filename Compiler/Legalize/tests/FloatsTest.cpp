@@ -193,6 +193,20 @@ TEST_F(LegalizationTest, BFloatIsRoundedOnlyOnce) {
            converting("fptrunc", "double", "bfloat"));
 }
 
+TEST_F(LegalizationTest, BFloatConstantsKeepTheirType) {
+  for (const char *Three :
+       {"fdiv bfloat 0xR40C0, 0xR4000", "frem afn bfloat 0xR4040, 0xR4080",
+        "sitofp i8 3 to bfloat", "fptrunc double 3.0 to bfloat"})
+    legalize("; f() = 0x4040\n" + returning("bfloat", Three, ""));
+}
+
+TEST_F(LegalizationTest, DenormalDoubleIsAZeroBFloatBeforeAndAfter) {
+  std::string IR =
+      "; f(0x100000000001) = 0\n" + converting("fptrunc", "double", "bfloat");
+  EXPECT_THAT(run(IR, createGenOptLegalizer), IsUnchanged());
+  legalize(IR);
+}
+
 TEST_F(LegalizationTest, BFloatConvertsThroughFloat) {
   Checks.NumInputs = 300;
   legalizeEach(converting("sitofp", "$T", "bfloat"),

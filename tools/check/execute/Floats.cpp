@@ -26,6 +26,9 @@ double toDouble(const APInt &Bits, Type *T) {
 
 APInt fromDouble(double Value, Type *T) {
   APFloat Result(Value);
+  // In any shorter type this is zero, which LLVM 14 gets wrong for bfloat.
+  if (Result.isDenormal() && !T->isDoubleTy())
+    Result = APFloat(std::copysign(0.0, Value));
   bool IsInexact;
   Result.convert(T->getFltSemantics(), Nearest, &IsInexact);
   return Result.bitcastToAPInt();
