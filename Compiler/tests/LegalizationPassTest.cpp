@@ -182,7 +182,8 @@ protected:
 };
 
 TEST_F(VerifyLegalTest, NamesEachRule) {
-  for (auto [Body, Rule] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[Body, Rule] :
+       std::vector<std::pair<std::string, std::string>>{
            {"shufflevector <2 x i8> %w, <2 x i8> %w, <2 x i32> zeroinitializer",
             "shufflevector"},
            {"br label %next\nnext: phi <2 x i1> [ %v, %0 ]", "phi of i1"},

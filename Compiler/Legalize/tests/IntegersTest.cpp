@@ -2,6 +2,8 @@
 
 #include "Compiler/Legalize/tests/LegalizationTest.h"
 
+#include "absl/strings/substitute.h"
+
 namespace IGC {
 namespace {
 
@@ -22,8 +24,9 @@ std::map<std::string, Program> getOperations() {
   for (std::string Name :
        {"eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"})
     All["icmp." + Name] = [=](const std::string &T) {
-      return returning(getBoolType(T), "icmp " + Name + " " + T + " %a, %b",
-                       T + " %a, " + T + " %b");
+      return returning(getBoolType(T),
+                       absl::Substitute("icmp $0 $1 %a, %b", Name, T),
+                       absl::Substitute("$0 %a, $0 %b", T));
     };
   for (std::string Name : {"uadd", "sadd", "usub", "ssub", "umul", "smul"})
     All[Name + ".overflow"] = [=](const std::string &T) {
