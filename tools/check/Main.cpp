@@ -183,7 +183,8 @@ static int checkRandomPrograms(Plan Steps, ArrayRef<Family> Families) {
       save(*M, Name);
     if (Result.Counts.Failed && Total.Failed >= MaxFailures)
       break;
-    if (++Index % Stride == 0 && Index < NumPrograms)
+    ++Index;
+    if (Index % Stride == 0 && Index < NumPrograms)
       errs() << Index << " of " << NumPrograms << ": " << Total << '\n';
   }
   return conclude(Total);

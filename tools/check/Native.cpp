@@ -98,7 +98,7 @@ static Expected<Entry *> compile(orc::LLJIT &Jit, const Module &M) {
 static Run runNatively(Entry *Code, const Function &F, const Input &In,
                        const Memory &Start, const Run &Expected,
                        const DataLayout &Host) {
-  for (auto [Name, O] : Start.getVisibleObjects())
+  for (const auto &[Name, O] : Start.getVisibleObjects())
     copy(toBytes(*O), getHostAddress(*O));
   Lanes Arguments;
   for (const Lanes &Argument : In.Arguments)
@@ -120,7 +120,7 @@ static Run runNatively(Entry *Code, const Function &F, const Input &In,
   Object Returned;
   Returned.assign(Result);
   Actual.Result = Returned.load(0, T, Host);
-  for (auto [Name, O] : Start.getVisibleObjects()) {
+  for (const auto &[Name, O] : Start.getVisibleObjects()) {
     Object Final;
     Final.assign({getHostAddress(*O), O->Bytes.size()});
     Actual.State.find(O->Address)->overwrite(0, Final.Bytes);

@@ -21,6 +21,7 @@ namespace IGC::compat {
 
 /// Accepts llvm::Optional as well as std::optional.
 template <typename OptionalT> auto toStdOptional(OptionalT Value) {
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): two types on LLVM 14.
   return Value ? std::optional(*Value) : std::nullopt;
 }
 
