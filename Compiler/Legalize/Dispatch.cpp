@@ -124,6 +124,7 @@ static Rule findIntrinsicRule(const CallInst &I, Intrinsic::ID ID) {
   }
 }
 
+/// QuickFilter relies on this to look at nothing but the callee and its types.
 static Rule findCallRule(const CallInst &I,
                          const PlatformCapabilities &Target) {
   const Function *Callee = I.getCalledFunction();
@@ -198,6 +199,13 @@ static bool hasOddIndex(const Instruction &I) {
   return hasOddLanes(I.getOperand(I.getNumOperands() - 1)->getType());
 }
 
+/// Whether \p V is a compare that no rewrite turns into a negation.
+static bool staysACompare(const Value *V) {
+  const auto *Compare = dyn_cast<CmpInst>(V);
+  return Compare && !isMissingPredicate(Compare->getPredicate()) &&
+         !hasOddLanes(Compare->getOperand(0)->getType());
+}
+
 static bool isWideDivision(const Instruction &I) {
   return I.isIntDivRem() && I.getType()->getScalarSizeInBits() > 64;
 }
@@ -222,7 +230,9 @@ Rule IGC::findRule(const Instruction &I, const DataLayout &Layout,
     return useIf<lowerBoolArithmetic>(hasBoolLanes(T));
   case Instruction::And:
   case Instruction::Or:
-    return useIf<applyDeMorgan>(T->isIntegerTy() && hasBoolLanes(T));
+    return useIf<applyDeMorgan>(T->isIntegerTy() && hasBoolLanes(T) &&
+                                !staysACompare(I.getOperand(0)) &&
+                                !staysACompare(I.getOperand(1)));
   case Instruction::FRem:
     return use<lowerRemainder>;
   case Instruction::FNeg:

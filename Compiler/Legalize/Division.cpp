@@ -17,6 +17,7 @@
 #include "Compiler/Legalize/Types.h"
 #include "common/LLVMCompat/IR.h"
 
+#include "llvm/ADT/bit.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -73,6 +74,19 @@ static bool isModerate(const Value *Y, unsigned Depth = 0) {
   }
 }
 
+/// Returns 1 / \p Y, rounded to nearest, for a normal float whose reciprocal is
+/// normal too. APFloat divides bit by bit, and the host's own division would
+/// follow the application's rounding mode.
+static APFloat invert(const APFloat &Y) {
+  constexpr uint32_t Unit = 1 << 23;
+  constexpr uint32_t Sign = 1U << 31;
+  uint32_t Bits = Y.bitcastToAPInt().getZExtValue();
+  uint32_t Exponent = (Bits & ~Sign) / Unit;
+  uint32_t Significand = divideNearest(uint64_t(1) << 47, Unit + Bits % Unit);
+  return APFloat(
+      bit_cast<float>((Bits & Sign) + (252 - Exponent) * Unit + Significand));
+}
+
 namespace {
 
 /// 1 / (y * Scale). Scale is null where it would be 1.
@@ -85,11 +99,9 @@ class DivisionExpander {
 public:
   explicit DivisionExpander(Rewriter &R)
       : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
-        Zero(ConstantFP::get(Float, 0)), One(ConstantFP::get(Float, 1)),
-        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)),
-        Two(B.getInt32(2)) {}
+        One(ConstantFP::get(B.getContext(), APFloat(1.0F))) {}
 
-  void expand(Instruction &I);
+  Value *expand(Instruction &I);
 
 private:
   Value *divide(Instruction &I, Value *X, Value *Y);
@@ -98,17 +110,18 @@ private:
   Reciprocal getReciprocal(Value *Y);
   Value *buildScale(Value *Y);
   Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
+  Value *reinterpret(Value *V, Type *T);
 
   Rewriter &R;
   IRBuilderBase &B;
   // Looking a constant up costs as much as building an instruction.
   Type *Float;
   Type *Word;
-  Constant *Zero;
   Constant *One;
-  Constant *ExponentMask;
-  Constant *TopScale;
-  Constant *Two;
+  Constant *Zero = nullptr;
+  Constant *ExponentMask = nullptr;
+  Constant *TopScale = nullptr;
+  Constant *Two = nullptr;
   Function *FMA = nullptr;
 
   /// The divisors met so far in one block, under one set of flags.
@@ -133,11 +146,21 @@ Value *DivisionExpander::build(Instruction::BinaryOps Opcode, Value *X,
   return I;
 }
 
+Value *DivisionExpander::reinterpret(Value *V, Type *T) {
+  return isa<Constant>(V) ? B.CreateBitCast(V, T)
+                          : R.insert(new BitCastInst(V, T));
+}
+
 /// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
-  Value *Quarter = build(Instruction::LShr, B.CreateBitCast(Y, Word), Two);
+  if (!Two) {
+    Two = B.getInt32(2);
+    ExponentMask = B.getInt32(0x3f << 23);
+    TopScale = B.getInt32(158 << 23);
+  }
+  Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
   Quarter = build(Instruction::And, Quarter, ExponentMask);
-  return B.CreateBitCast(build(Instruction::Sub, TopScale, Quarter), Float);
+  return reinterpret(build(Instruction::Sub, TopScale, Quarter), Float);
 }
 
 Reciprocal DivisionExpander::getReciprocal(Value *Y) {
@@ -148,7 +171,11 @@ Reciprocal DivisionExpander::getReciprocal(Value *Y) {
     Result.Scale = buildScale(Y);
     Y = build(Instruction::FMul, Y, Result.Scale);
   }
-  Result.Inverse = build(Instruction::FDiv, One, Y);
+  auto *Known = dyn_cast<ConstantFP>(Y);
+  Result.Inverse =
+      Known && Known->getValueAPF().isNormal()
+          ? ConstantFP::get(B.getContext(), invert(Known->getValueAPF()))
+          : build(Instruction::FDiv, One, Y);
   return Result;
 }
 
@@ -157,6 +184,14 @@ Value *DivisionExpander::divideFloats(Value *X, Value *Y) {
   if (Scale)
     X = build(Instruction::FMul, X, Scale);
   return build(Instruction::FMul, X, Inverse);
+}
+
+static Function *declareFMA(Module &M) {
+  // LLVM would first build the type and the name, even if it is declared.
+  Function *Declared = M.getFunction("llvm.fma.f32");
+  return Declared ? Declared
+                  : compat::declareIntrinsic(M, Intrinsic::fma,
+                                             Type::getFloatTy(M.getContext()));
 }
 
 /// x * (1 / x) can miss 1, and OpenCL programs rely on it.
@@ -169,9 +204,10 @@ Value *DivisionExpander::makeEqualOperandsExact(Value *X, Value *Y,
   // 0 / 0 and inf / inf must stay NaN. Quotient * 0 + 1 keeps that, in fewer
   // instructions than a test for it.
   if (!Known && !Flags.noNaNs()) {
-    if (!FMA)
-      FMA = compat::declareIntrinsic(*R.getFunction().getParent(),
-                                     Intrinsic::fma, {Float});
+    if (!FMA) {
+      FMA = declareFMA(*R.getFunction().getParent());
+      Zero = ConstantFP::get(B.getContext(), APFloat(0.0F));
+    }
     Exact = R.insert(CallInst::Create(FMA, {Quotient, Zero, One}));
   }
   Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
@@ -198,7 +234,7 @@ Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
              : Quotient;
 }
 
-void DivisionExpander::expand(Instruction &I) {
+Value *DivisionExpander::expand(Instruction &I) {
   // The reciprocal of 0 is infinite, though 0 / 0 is not.
   FastMathFlags Kept = I.getFastMathFlags();
   Kept.setNoInfs(Kept.noInfs() && Kept.noNaNs());
@@ -207,13 +243,12 @@ void DivisionExpander::expand(Instruction &I) {
     Block = I.getParent();
     Flags = Kept;
   }
-  R.apply(I, [&](Instruction &, Rewriter &) {
-    if (!I.getType()->isVectorTy())
-      return divide(I, I.getOperand(0), I.getOperand(1));
-    return buildLanes(B, I.getType(), [&](unsigned Lane) {
-      Value *X = getLane(B, I.getOperand(0), Lane);
-      return divide(I, X, getLane(B, I.getOperand(1), Lane));
-    });
+  R.moveTo(I);
+  if (!I.getType()->isVectorTy())
+    return divide(I, I.getOperand(0), I.getOperand(1));
+  return buildLanes(B, I.getType(), [&](unsigned Lane) {
+    Value *X = getLane(B, I.getOperand(0), Lane);
+    return divide(I, X, getLane(B, I.getOperand(1), Lane));
   });
 }
 
@@ -221,7 +256,17 @@ void IGC::expandDivisions(ArrayRef<Instruction *> Divisions, Rewriter &R) {
   if (Divisions.empty())
     return;
   DivisionExpander Expander(R);
-  for (Instruction *I : Divisions)
-    if (!Rewriter::isErased(*I) && isExpandedDivision(*I))
-      Expander.expand(*I);
+  SmallVector<std::pair<Instruction *, Value *>, 64> Expanded;
+  for (Instruction *I : Divisions) {
+    if (Rewriter::isErased(*I) || !isExpandedDivision(*I))
+      continue;
+    Value *Quotient = Expander.expand(*I);
+    R.replaceUses(*I, Quotient);
+    Expanded.emplace_back(I, Quotient);
+  }
+  // Moving a name mostly waits for memory. In a short loop, the waits overlap.
+  for (auto [I, Quotient] : Expanded)
+    Rewriter::moveName(*I, Quotient);
+  for (auto [I, Quotient] : Expanded)
+    R.erase(*I);
 }

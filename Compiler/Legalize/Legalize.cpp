@@ -44,7 +44,7 @@ private:
   Rewriter R;
   std::optional<AggregateSplitter> Aggregates;
   /// A stack, so that what a rewrite builds is lowered before its users are.
-  std::vector<Instruction *> Pending;
+  SmallVector<Instruction *, 64> Pending;
   /// Those whose rule found nothing to do yet, or that have an odd width.
   SmallVector<Instruction *, 32> Declined;
   SmallVector<Instruction *> Loops;
@@ -177,6 +177,13 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
   Findings Found = sweep(F, Options);
   if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
     return *Refusal;
+
+  if (Found.Candidates.empty() && Found.Divisions.empty() &&
+      Found.Returns.size() <= 1) {
+    LegalizeResult Unchanged;
+    Unchanged.InstructionCount = Found.InstructionCount;
+    return Unchanged;
+  }
 
   // Unreachable code can use a value before it is defined, or in its own
   // definition. The rewrites of unusual values follow definitions.

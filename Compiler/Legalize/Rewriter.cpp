@@ -33,21 +33,28 @@ void Rewriter::replace(Instruction &Old, Value *New) {
   // Unreachable code can define a value as itself.
   if (New == &Old)
     New = PoisonValue::get(Old.getType());
+  replaceUses(Old, New);
+  moveName(Old, New);
+  erase(Old);
+}
+
+void Rewriter::replaceUses(Instruction &Old, Value *New) {
   // Some forms are legal only as long as an operand is not constant.
   if (isa<Constant>(New))
     for (User *U : Old.users())
       Affected.push_back(cast<Instruction>(U));
-  else if (Old.hasName() && !New->hasName() && isa<Instruction>(New))
-    New->takeName(&Old);
   if (!Old.getType()->isVoidTy())
     Old.replaceAllUsesWith(New);
-  erase(Old);
+}
+
+void Rewriter::moveName(Instruction &Old, Value *New) {
+  if (Old.hasName() && !New->hasName() && isa<Instruction>(New))
+    New->takeName(&Old);
 }
 
 void Rewriter::replaceByParts(Instruction &Old, ArrayRef<Value *> Parts) {
   if (Parts.size() == 1) {
-    if (isa<Instruction>(Parts[0]) && !Parts[0]->hasName())
-      Parts[0]->takeName(&Old);
+    moveName(Old, Parts[0]);
     // A debugger reads only as many bits as the variable has.
     if (Old.isUsedByMetadata() && Old.getType()->isIntegerTy())
       ValueAsMetadata::handleRAUW(&Old, Parts[0]);
@@ -79,9 +86,9 @@ void Rewriter::setOperand(Use &Operand, Value *New) {
 Value *Rewriter::freeze(Value *V) {
   if (isa<UndefValue>(V))
     return Constant::getNullValue(V->getType());
-  // Asking about its operands too would cost more than the freeze.
-  bool IsDefined = isGuaranteedNotToBeUndefOrPoison(
-      V, nullptr, nullptr, nullptr, MaxAnalysisRecursionDepth - 1);
+  // Asking about an instruction would cost more than the freeze.
+  bool IsDefined = isa<Instruction>(V) ? isa<FreezeInst>(V)
+                                       : isGuaranteedNotToBeUndefOrPoison(V);
   return IsDefined ? V : Builder.CreateFreeze(V);
 }
 
@@ -182,10 +189,11 @@ void Rewriter::endLoop(Value *GoesOn) {
   Builder.SetInsertPoint(&LoopExit->front());
 }
 
-void Rewriter::takeNewWork(std::vector<Instruction *> &Stack) {
-  Stack.insert(Stack.end(), Affected.rbegin(), Affected.rend());
-  Stack.insert(Stack.end(), Created.rbegin(), Created.rend() - HandedOut);
-  Affected.clear();
+void Rewriter::takeNewWork(SmallVectorImpl<Instruction *> &Stack) {
+  while (!Affected.empty())
+    Stack.push_back(Affected.pop_back_val());
+  for (size_t Index = Created.size(); Index != HandedOut; --Index)
+    Stack.push_back(Created[Index - 1]);
   HandedOut = Created.size();
 }
 

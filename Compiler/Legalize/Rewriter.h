@@ -11,8 +11,6 @@
 
 #include "llvm/IR/IRBuilder.h"
 
-#include <vector>
-
 namespace IGC {
 
 class Rewriter {
@@ -42,6 +40,9 @@ public:
 
   /// Gives \p New the name and the uses of \p Old, and erases \p Old.
   void replace(llvm::Instruction &Old, llvm::Value *New);
+  /// The first two steps of that, for a caller that replaces many at once.
+  void replaceUses(llvm::Instruction &Old, llvm::Value *New);
+  static void moveName(llvm::Instruction &Old, llvm::Value *New);
 
   /// Erases \p Old, whose users go too. A single part takes over its name, and
   /// the variables that it described.
@@ -92,7 +93,7 @@ public:
 
   /// Moves into \p Stack, first on top, the instructions built or affected
   /// since the last call.
-  void takeNewWork(std::vector<llvm::Instruction *> &Stack);
+  void takeNewWork(llvm::SmallVectorImpl<llvm::Instruction *> &Stack);
 
   /// Leaves out of the new work what has been built so far, as known to be
   /// legal.
@@ -121,7 +122,7 @@ private:
   llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter>
       Builder;
 
-  std::vector<llvm::Instruction *> Created;
+  llvm::SmallVector<llvm::Instruction *, 128> Created;
   /// How much of Created has been handed out, and checked for uses.
   size_t HandedOut = 0;
   size_t Swept = 0;
