@@ -38,7 +38,9 @@ Value *Legalization::findInsert(Value *Vector, unsigned Index) {
 }
 
 Type *Legalization::LegalAllocaType(Type *T) const {
-  return isIrregular(T) ? getStorageType(T, DataLayout("")) : T;
+  DataLayout Default("");
+  TypeInfo Types(Default);
+  return Types.isIrregular(T) ? Types.getStorageType(T) : T;
 }
 
 /// Gives \p Old the meaning that \p Convert builds from \p New. Returns the
@@ -95,8 +97,8 @@ void Legalization::unifyReturnInsts(Function &F) {
       Returns.push_back(Return);
   Rewriter R(F, AnyTarget);
   SmallVector<ReturnInst *> Exits = findReturnsToMerge(Returns);
-  if (none_of(Exits, [](ReturnInst *Exit) {
-        return findMergeRefusal(*Exit).has_value();
+  if (none_of(Exits, [&](ReturnInst *Exit) {
+        return findMergeRefusal(*Exit, R.getTypes()).has_value();
       }))
     mergeReturns(Exits, R);
 }

@@ -13,30 +13,48 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace IGC;
 
-/// Whether \p T is or holds an integer whose width passes \p Test.
-static bool holdsInteger(Type *T, bool (*Test)(unsigned Width)) {
+namespace {
+
+/// Finds the integers in a type. It looks into each type once.
+class TypeScanner {
+public:
+  bool holdsBool(Type *T) { return get(T).Bool; }
+  bool holdsOddWidth(Type *T) { return get(T).Odd; }
+
+private:
+  struct Held {
+    bool Bool = false;
+    bool Odd = false;
+  };
+
+  Held get(Type *T);
+
+  DenseMap<Type *, Held> Known;
+};
+
+} // namespace
+
+TypeScanner::Held TypeScanner::get(Type *T) {
+  auto [Entry, IsNew] = Known.try_emplace(T);
+  Held &Result = Entry->second;
+  if (!IsNew)
+    return Result;
   SmallVector<Type *> Pending = {T};
   SmallPtrSet<Type *, 8> Seen;
   while (!Pending.empty()) {
     Type *Next = Pending.pop_back_val();
-    if (Next->isIntegerTy() && Test(Next->getIntegerBitWidth()))
-      return true;
+    if (Next->isIntegerTy()) {
+      unsigned Width = Next->getIntegerBitWidth();
+      Result.Bool |= Width == 1;
+      Result.Odd |=
+          Width != 1 && (Width < 8 || Width > 64 || !isPowerOf2_32(Width));
+    }
     if (Next->isAggregateType() || Next->isVectorTy())
       for (Type *Member : Next->subtypes())
         if (Seen.insert(Member).second)
           Pending.push_back(Member);
   }
-  return false;
-}
-
-static bool holdsBool(Type *T) {
-  return holdsInteger(T, [](unsigned Width) { return Width == 1; });
-}
-
-static bool holdsOddWidth(Type *T) {
-  return holdsInteger(T, [](unsigned Width) {
-    return Width != 1 && (Width < 8 || Width > 64 || !isPowerOf2_32(Width));
-  });
+  return Result;
 }
 
 /// Whether \p V only changes the size or the packaging of its operand.
@@ -58,7 +76,7 @@ namespace {
 /// straight from a parameter or a call, or straight to a call or a return.
 class Boundaries {
 public:
-  explicit Boundaries(const Function &F) {
+  Boundaries(const Function &F, TypeScanner &Types) : Types(Types) {
     for (const Argument &A : F.args())
       addIncoming(A);
     for (const Instruction &I : instructions(F)) {
@@ -79,7 +97,7 @@ private:
     SmallVector<const Value *> Pending = {&Source};
     while (!Pending.empty()) {
       const Value *V = Pending.pop_back_val();
-      if (holdsOddWidth(V->getType()))
+      if (Types.holdsOddWidth(V->getType()))
         for (const User *U : V->users())
           if (isConversion(*U) && !isa<InsertValueInst>(U) &&
               Incoming.insert(U).second)
@@ -91,23 +109,25 @@ private:
     SmallVector<const User *> Pending = {&Sink};
     while (!Pending.empty())
       for (const Value *V : Pending.pop_back_val()->operands())
-        if (isConversion(*V) && holdsOddWidth(V->getType()) &&
+        if (isConversion(*V) && Types.holdsOddWidth(V->getType()) &&
             Outgoing.insert(V).second)
           Pending.push_back(cast<User>(V));
   }
 
+  TypeScanner &Types;
   SmallPtrSet<const Value *, 16> Incoming;
   SmallPtrSet<const Value *, 16> Outgoing;
 };
 
 } // namespace
 
-static bool hasOddWidth(const User &U) {
+static bool hasOddWidth(const User &U, TypeScanner &Types) {
   if (const auto *Alloca = dyn_cast<AllocaInst>(&U))
-    if (holdsOddWidth(Alloca->getAllocatedType()))
+    if (Types.holdsOddWidth(Alloca->getAllocatedType()))
       return true;
-  return holdsOddWidth(U.getType()) || any_of(U.operands(), [](const Value *V) {
-           return holdsOddWidth(V->getType());
+  return Types.holdsOddWidth(U.getType()) ||
+         any_of(U.operands(), [&](const Value *V) {
+           return Types.holdsOddWidth(V->getType());
          });
 }
 
@@ -151,7 +171,8 @@ static bool isLegalPredicate(CmpInst::Predicate P) {
 
 /// Returns the rule that the operation of \p I breaks, or an empty string.
 static StringRef findOperationRule(const Instruction &I,
-                                   const CPlatform &Platform) {
+                                   const CPlatform &Platform,
+                                   TypeScanner &Types) {
   auto RuleIf = [](bool IsBroken, StringRef Rule) {
     return IsBroken ? Rule : "";
   };
@@ -167,17 +188,17 @@ static StringRef findOperationRule(const Instruction &I,
     return RuleIf(I.getType()->isVectorTy() && !I.getMetadata("vectorized"),
                   "select of vectors");
   case Instruction::ICmp:
-    return RuleIf(holdsBool(I.getOperand(0)->getType()), "icmp of i1");
+    return RuleIf(Types.holdsBool(I.getOperand(0)->getType()), "icmp of i1");
   case Instruction::Trunc:
     return RuleIf(GivesBool, "trunc to i1");
   case Instruction::InsertElement:
     return RuleIf(GivesBool, "insertelement into a vector of i1");
   case Instruction::Load:
-    return RuleIf(holdsBool(I.getType()), "i1 in a load");
+    return RuleIf(Types.holdsBool(I.getType()), "i1 in a load");
   case Instruction::Store:
-    return RuleIf(holdsBool(I.getOperand(0)->getType()), "i1 in a store");
+    return RuleIf(Types.holdsBool(I.getOperand(0)->getType()), "i1 in a store");
   case Instruction::Alloca:
-    return RuleIf(holdsBool(cast<AllocaInst>(I).getAllocatedType()),
+    return RuleIf(Types.holdsBool(cast<AllocaInst>(I).getAllocatedType()),
                   "i1 in an alloca");
   case Instruction::FCmp:
     return RuleIf(!isLegalPredicate(cast<FCmpInst>(I).getPredicate()),
@@ -195,14 +216,16 @@ static StringRef findOperationRule(const Instruction &I,
 /// A constant expression is an instruction in hiding. \p Seen holds the
 /// constants that were looked into before.
 static bool hidesIllegalForm(const Instruction &I, const CPlatform &Platform,
+                             TypeScanner &Types,
                              SmallPtrSetImpl<const Value *> &Seen) {
   SmallVector<const User *> Pending = {&I};
   while (!Pending.empty()) {
     const User *U = Pending.pop_back_val();
     if (const auto *Expression = dyn_cast<ConstantExpr>(U)) {
       unique_value Exposed(Expression->getAsInstruction());
-      if (hasOddWidth(*Expression) ||
-          !findOperationRule(cast<Instruction>(*Exposed), Platform).empty())
+      if (hasOddWidth(*Expression, Types) ||
+          !findOperationRule(cast<Instruction>(*Exposed), Platform, Types)
+               .empty())
         return true;
     }
     for (const Value *V : U->operands())
@@ -220,17 +243,18 @@ static bool isOrdinaryReturn(const Instruction &I) {
 std::vector<IllegalInstruction>
 IGC::findIllegalInstructions(const Function &F, const CPlatform &Platform) {
   std::vector<IllegalInstruction> Found;
-  Boundaries Signatures(F);
+  TypeScanner Types;
+  Boundaries Signatures(F, Types);
   SmallPtrSet<const Value *, 16> SeenConstants;
   unsigned Returns = 0;
   for (const Instruction &I : instructions(F)) {
-    if (StringRef Rule = findOperationRule(I, Platform); !Rule.empty())
+    if (StringRef Rule = findOperationRule(I, Platform, Types); !Rule.empty())
       Found.push_back({&I, Rule});
-    else if (hasOddWidth(I) && !Signatures.imposeWidthsOf(I))
+    else if (hasOddWidth(I, Types) && !Signatures.imposeWidthsOf(I))
       Found.push_back({&I, "integer width other than 1, 8, 16, 32 or 64"});
     else if (isOrdinaryReturn(I) && ++Returns > 1)
       Found.push_back({&I, "more than one ret"});
-    else if (hidesIllegalForm(I, Platform, SeenConstants))
+    else if (hidesIllegalForm(I, Platform, Types, SeenConstants))
       Found.push_back({&I, "form in a constant expression"});
   }
   return Found;

@@ -8,13 +8,13 @@
 using namespace llvm;
 using namespace IGC;
 
-bool AggregateSplitter::handles(const Instruction &I) {
+bool AggregateSplitter::handles(const Instruction &I, TypeInfo &Types) {
   Type *T = nullptr;
   if (isa<StoreInst, ExtractValueInst>(I))
     T = I.getOperand(0)->getType();
   else if (isa<PHINode, SelectInst, FreezeInst, LoadInst, InsertValueInst>(I))
     T = I.getType();
-  return T && T->isAggregateType() && isIrregular(T);
+  return T && T->isAggregateType() && Types.isIrregular(T);
 }
 
 bool AggregateSplitter::lower(Instruction &I) {
@@ -33,36 +33,10 @@ bool AggregateSplitter::lower(Instruction &I) {
   });
 }
 
-static bool writesTo(const InsertValueInst &Insert, ArrayRef<unsigned> Where) {
-  return Where.take_front(Insert.getNumIndices()) == Insert.getIndices();
-}
-
-Value *AggregateSplitter::skipOtherLeaves(Value *Aggregate, const Path &Where) {
-  auto FindShortcut = [&](Value *From) -> Value * {
-    auto Found = Shortcuts.find(From);
-    if (Found != Shortcuts.end())
-      for (const Shortcut &S : Found->second)
-        if (S.Where == Where)
-          return S.Target;
-    return nullptr;
-  };
-
-  Value *V = Aggregate;
-  while (auto *Insert = dyn_cast<InsertValueInst>(V)) {
-    if (writesTo(*Insert, Where))
-      break;
-    Value *Further = FindShortcut(V);
-    V = Further ? Further : Insert->getAggregateOperand();
-  }
-  if (V != Aggregate)
-    Shortcuts[Aggregate].push_back({Where, V});
-  return V;
-}
-
 Value *AggregateSplitter::getLeaf(Value *Aggregate, Path Where) {
   Value *V = Aggregate;
   while (!Where.empty()) {
-    V = skipOtherLeaves(V, Where);
+    V = Chains.skipOtherLeaves(V, Where);
     if (auto *Insert = dyn_cast<InsertValueInst>(V)) {
       Where.erase(Where.begin(), Where.begin() + Insert->getNumIndices());
       V = Insert->getInsertedValueOperand();

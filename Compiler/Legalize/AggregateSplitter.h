@@ -9,8 +9,7 @@
 
 #include "Compiler/Legalize/Rewriter.h"
 #include "common/Aggregates.h"
-
-#include "llvm/IR/ValueHandle.h"
+#include "common/InsertChains.h"
 
 namespace IGC {
 
@@ -20,7 +19,7 @@ public:
 
   /// Whether \p I produces or consumes such an aggregate in a way that lower()
   /// knows.
-  static bool handles(const llvm::Instruction &I);
+  static bool handles(const llvm::Instruction &I, TypeInfo &Types);
 
   /// Returns whether it changed anything.
   bool lower(llvm::Instruction &I);
@@ -28,26 +27,18 @@ public:
 private:
   using Path = llvm::SmallVector<unsigned, 4>;
 
-  /// A place further up a chain of insertvalues, with the same leaf at Where.
-  struct Shortcut {
-    Path Where;
-    llvm::WeakTrackingVH Target;
-  };
-
   llvm::Value *lowerExtract(llvm::ExtractValueInst &I);
   llvm::Value *lowerPhi(llvm::PHINode &I);
   llvm::Value *lowerStore(llvm::StoreInst &I);
   llvm::Value *lowerLeafwise(llvm::Instruction &I);
 
   llvm::Value *getLeaf(llvm::Value *Aggregate, Path Where);
-  llvm::Value *skipOtherLeaves(llvm::Value *Aggregate, const Path &Where);
   llvm::Value *build(llvm::Type *T,
                      llvm::function_ref<llvm::Value *(const Leaf &)> GetLeaf);
   uint64_t getOffset(llvm::Type *T, const Leaf &L) const;
 
   Rewriter &R;
-  /// Without these, reading one field along a long chain takes quadratic time.
-  llvm::DenseMap<llvm::Value *, llvm::SmallVector<Shortcut, 1>> Shortcuts;
+  InsertChains Chains;
 };
 
 } // namespace IGC

@@ -210,8 +210,9 @@ static bool isWideDivision(const Instruction &I) {
   return I.isIntDivRem() && I.getType()->getScalarSizeInBits() > 64;
 }
 
-Rule IGC::findRule(const Instruction &I, const DataLayout &Layout,
+Rule IGC::findRule(const Instruction &I, TypeInfo &Types,
                    const LegalizeOptions &Options) {
+  const DataLayout &Layout = Types.getLayout();
   Type *T = I.getType();
   switch (I.getOpcode()) {
   case Instruction::UDiv:
@@ -270,14 +271,14 @@ Rule IGC::findRule(const Instruction &I, const DataLayout &Layout,
 
   case Instruction::Alloca:
     return hasOddIndex(I) ? use<resizeIndices>
-                          : useIf<lowerAlloca>(isIrregular(
+                          : useIf<lowerAlloca>(Types.isIrregular(
                                 cast<AllocaInst>(I).getAllocatedType()));
   case Instruction::GetElementPtr:
     if (any_of(I.operands(),
                [](Value *V) { return hasOddLanes(V->getType()); }))
       return use<resizeIndices>;
     return useIf<lowerGEP>(
-        isIrregular(cast<GetElementPtrInst>(I).getSourceElementType()));
+        Types.isIrregular(cast<GetElementPtrInst>(I).getSourceElementType()));
   case Instruction::Load:
     return useIf<lowerLoad>(hasIrregularLanes(T));
   case Instruction::Store:

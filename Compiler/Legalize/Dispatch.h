@@ -12,7 +12,7 @@ using Rule = bool (*)(llvm::Instruction &, Rewriter &);
 
 /// Returns the rule for the operation of \p I, or null if it needs none. Odd
 /// widths, aggregates, constant expressions and fdiv are the caller's concern.
-Rule findRule(const llvm::Instruction &I, const llvm::DataLayout &Layout,
+Rule findRule(const llvm::Instruction &I, TypeInfo &Types,
               const LegalizeOptions &Options);
 
 /// Whether the rule for \p I builds a loop, and so splits its block.

@@ -12,11 +12,11 @@
 #include "Compiler/Legalize/Refusals.h"
 #include "Compiler/Legalize/Rewrites.h"
 #include "Compiler/Legalize/Sweep.h"
+#include "Compiler/Legalize/UnreachableBlocks.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -31,6 +31,7 @@ public:
   enum class Scope { Function, Instruction };
   LegalizeResult run(const Findings &Found, Scope Extent);
 
+  bool changedCFG() const { return R.hasChangedCFG(); }
   bool builtLoops() const { return BuiltLoops; }
   bool metUnusualValues() const { return MetUnusualValues; }
 
@@ -56,7 +57,7 @@ private:
 } // namespace
 
 void Legalizer::rewrite(Instruction &I) {
-  bool IsUnusual = hasUnusualValue(I, Options);
+  bool IsUnusual = hasUnusualValue(I, R.getTypes(), Options);
   MetUnusualValues |= IsUnusual;
   if (IsUnusual && expandConstantOperands(I, R))
     return;
@@ -64,12 +65,12 @@ void Legalizer::rewrite(Instruction &I) {
     HasNewDivisions = true;
     return;
   }
-  Rule Rewrite = findRule(I, R.getLayout(), Options);
+  Rule Rewrite = findRule(I, R.getTypes(), Options);
   if (Rewrite && expandsToLoop(I, Options)) {
     Loops.push_back(&I);
     return;
   }
-  bool IsDone = IsUnusual && AggregateSplitter::handles(I)
+  bool IsDone = IsUnusual && AggregateSplitter::handles(I, R.getTypes())
                     ? Aggregates->lower(I)
                     : Rewrite && Rewrite(I, R);
   if ((IsUnusual || Rewrite) && !Rewriter::isErased(I) && !IsDone)
@@ -101,7 +102,7 @@ void Legalizer::runRound() {
     if (I->use_empty())
       R.replace(*I, PoisonValue::get(I->getType()));
     else
-      BuiltLoops |= findRule(*I, R.getLayout(), Options)(*I, R);
+      BuiltLoops |= findRule(*I, R.getTypes(), Options)(*I, R);
     drain();
     R.eraseDeadCode();
   }
@@ -145,7 +146,6 @@ LegalizeResult Legalizer::run(const Findings &Found, Scope Extent) {
 
   LegalizeResult Result;
   Result.Changed = R.getEditCount() != 0;
-  Result.ChangedCFG = R.hasChangedCFG();
   Result.InstructionCount = Found.InstructionCount + R.getGrowth();
   return Result;
 }
@@ -158,24 +158,27 @@ static LegalizeResult refuse(const Instruction &I, std::string Reason) {
 }
 
 static std::optional<LegalizeResult>
-findRefusal(const Findings &Found, const LegalizeOptions &Options) {
+findRefusal(const Findings &Found, TypeInfo &Types,
+            const LegalizeOptions &Options) {
   for (Instruction *I : Found.Candidates)
     if (Found.HasUnusualValues || !isNeverRefused(*I))
-      if (auto Reason = findRefusal(*I, Options))
+      if (auto Reason = findRefusal(*I, Types, Options))
         return refuse(*I, *Reason);
   for (Instruction *I : Found.Divisions)
     if (I->getType()->isVectorTy() && isExpandedDivision(*I))
-      if (auto Reason = findOversizedValue(*I))
+      if (auto Reason = findOversizedValue(*I, Types))
         return refuse(*I, *Reason);
   for (ReturnInst *Exit : findReturnsToMerge(Found.Returns))
-    if (auto Reason = findMergeRefusal(*Exit))
+    if (auto Reason = findMergeRefusal(*Exit, Types))
       return refuse(*Exit, *Reason);
   return std::nullopt;
 }
 
 LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
-  Findings Found = sweep(F, Options);
-  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
+  TypeInfo Types(F.getParent()->getDataLayout());
+  Findings Found = sweep(F, Types, Options);
+  if (std::optional<LegalizeResult> Refusal =
+          ::findRefusal(Found, Types, Options))
     return *Refusal;
 
   if (Found.Candidates.empty() && Found.Divisions.empty() &&
@@ -187,9 +190,9 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
 
   // Unreachable code can use a value before it is defined, or in its own
   // definition. The rewrites of unusual values follow definitions.
-  bool DroppedBlocks = Found.HasUnusualValues && EliminateUnreachableBlocks(F);
+  bool DroppedBlocks = Found.HasUnusualValues && deleteUnreachableBlocks(F);
   if (DroppedBlocks)
-    Found = sweep(F, Options);
+    Found = sweep(F, Types, Options);
 
   std::optional<Legalizer> Driver(std::in_place, F, Options);
   LegalizeResult Result = Driver->run(Found, Legalizer::Scope::Function);
@@ -197,6 +200,7 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
   // return from its suspend call. Either changes what the sweep would find.
   bool NeedsSweep = (Driver->metUnusualValues() && !Found.HasUnusualValues) ||
                     (Driver->builtLoops() && Found.Returns.size() > 1);
+  bool ChangedCFG = Driver->changedCFG();
   Driver.reset();
   if (NeedsSweep) {
     Result = legalize(F, Options);
@@ -204,7 +208,7 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
     return Result;
   }
   Result.Changed |= DroppedBlocks;
-  if (Result.ChangedCFG)
+  if (ChangedCFG)
     Result.InstructionCount = count_if(instructions(F), [](Instruction &I) {
       return !isa<DbgInfoIntrinsic>(I);
     });
@@ -212,8 +216,10 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
 }
 
 LegalizeResult IGC::legalize(Instruction &I, const LegalizeOptions &Options) {
-  Findings Found = sweep(I, Options);
-  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
+  TypeInfo Types(I.getModule()->getDataLayout());
+  Findings Found = sweep(I, Types, Options);
+  if (std::optional<LegalizeResult> Refusal =
+          ::findRefusal(Found, Types, Options))
     return *Refusal;
   return Legalizer(*I.getFunction(), Options)
       .run(Found, Legalizer::Scope::Instruction);
@@ -225,9 +231,10 @@ LegalizeResult IGC::emulateDivisions(Function &F,
   for (Instruction &I : instructions(F))
     if (isExpandedDivision(I))
       Found.Divisions.push_back(&I);
-  if (std::optional<LegalizeResult> Refusal = ::findRefusal(Found, Options))
-    return *Refusal;
   Rewriter R(F, Options);
+  if (std::optional<LegalizeResult> Refusal =
+          ::findRefusal(Found, R.getTypes(), Options))
+    return *Refusal;
   expandDivisions(Found.Divisions, R);
   LegalizeResult Result;
   Result.Changed = R.getEditCount() != 0;

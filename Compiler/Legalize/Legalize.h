@@ -15,8 +15,6 @@ namespace IGC {
 
 struct LegalizeResult {
   bool Changed = false;
-  /// Whether the rewrites added blocks.
-  bool ChangedCFG = false;
   /// The instructions of the legalized function, less the debug intrinsics.
   unsigned InstructionCount = 0;
   /// If set, the function is as it was, and Reason says what stood in the way.

@@ -7,10 +7,8 @@
 #include "Compiler/Legalize/Division.h"
 #include "Compiler/Legalize/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
-#include "common/Limits.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -25,12 +23,16 @@ static bool hasType(const Instruction &I, TestT Test) {
          });
 }
 
-Refusal IGC::findOversizedValue(const Instruction &I) {
+static bool hasOddWidth(const Instruction &I, TypeInfo &Types) {
+  return hasType(I, [&](Type *T) { return Types.holdsOddWidth(T); });
+}
+
+Refusal IGC::findOversizedValue(const Instruction &I, TypeInfo &Types) {
   if (hasType(I, [](Type *T) { return isa<ScalableVectorType>(T); }))
     return "a scalable vector has no fixed lanes to work on";
   Refusal Reason;
   hasType(I, [&](Type *T) {
-    Reason = findExceededLimit(T);
+    Reason = Types.findExceededLimit(T);
     return Reason.has_value();
   });
   return Reason;
@@ -56,11 +58,11 @@ static bool isPassThrough(const Instruction &I) {
 }
 
 /// Whether odd widths in \p I are dealt with, though it has no rule.
-static bool isKnownToWidthLowering(const Instruction &I) {
+static bool isKnownToWidthLowering(const Instruction &I, TypeInfo &Types) {
   return isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst,
              BitCastInst, SelectInst, PHINode, FreezeInst, InsertElementInst,
              ExtractElementInst>(I) ||
-         AggregateSplitter::handles(I);
+         AggregateSplitter::handles(I, Types);
 }
 
 /// New code for an edge goes before the terminator, or after an invoke.
@@ -80,42 +82,41 @@ static constexpr char NoRoom[] =
 static constexpr char BigEndian[] =
     "odd widths and packed booleans need a little-endian layout";
 
-Refusal IGC::findMergeRefusal(const ReturnInst &Exit) {
+Refusal IGC::findMergeRefusal(const ReturnInst &Exit, TypeInfo &Types) {
   if (Exit.getParent()->getTerminatingMustTailCall() ||
       Exit.getParent()->getTerminatingDeoptimizeCall())
     return "a return after a musttail or deoptimize call cannot be merged with "
            "the others";
-  if (!hasType(Exit, isIrregular))
+  if (!hasType(Exit, [&](Type *T) { return Types.isIrregular(T); }))
     return std::nullopt;
   if (hasNoRoomForCode(Exit))
     return NoRoom;
-  if (Exit.getModule()->getDataLayout().isBigEndian() &&
-      hasType(Exit, holdsOddWidth))
+  if (Types.getLayout().isBigEndian() && hasOddWidth(Exit, Types))
     return BigEndian;
-  return findOversizedValue(Exit);
+  return findOversizedValue(Exit, Types);
 }
 
-static Refusal findOperationRefusal(const Instruction &I,
-                                    const DataLayout &Layout,
+static Refusal findOperationRefusal(const Instruction &I, TypeInfo &Types,
                                     const LegalizeOptions &Options) {
-  bool HasRule = findRule(I, Layout, Options);
-  bool IsOdd = hasType(I, holdsOddWidth) && !isPassThrough(I);
+  const DataLayout &Layout = Types.getLayout();
+  bool HasRule = findRule(I, Types, Options);
+  bool IsOdd = hasOddWidth(I, Types) && !isPassThrough(I);
   bool IsPacked =
       isa<BitCastInst, LoadInst, StoreInst>(I) && hasType(I, isBoolVector);
   bool IsDivided = !Options.Target.HasFDiv && isExpandedDivision(I);
   if (!HasRule && !IsOdd && !IsPacked && !IsDivided &&
-      !AggregateSplitter::handles(I))
+      !AggregateSplitter::handles(I, Types))
     return std::nullopt;
 
-  if (Refusal Reason = findOversizedValue(I))
+  if (Refusal Reason = findOversizedValue(I, Types))
     return Reason;
   if (Type *Stored = getStoredType(I);
-      Stored && isIrregular(Stored) &&
+      Stored && Types.isIrregular(Stored) &&
       Layout.getTypeAllocSize(Stored).isScalable())
     return "a scalable vector has no fixed size";
   if (IsOdd && I.isAtomic())
     return "the target has no atomic access of this width";
-  if (IsOdd && !HasRule && !isKnownToWidthLowering(I))
+  if (IsOdd && !HasRule && !isKnownToWidthLowering(I, Types))
     return "this operation exists only for 8, 16, 32 and 64 bits";
   if (hasNoRoomForCode(I))
     return NoRoom;
@@ -133,14 +134,13 @@ static Refusal findOperationRefusal(const Instruction &I,
       }))
     return "the target has no pointer wider than 64 bits";
   if (Layout.isBigEndian() &&
-      (IsOdd || IsPacked || AggregateSplitter::handles(I)))
+      (IsOdd || IsPacked || AggregateSplitter::handles(I, Types)))
     return BigEndian;
   return std::nullopt;
 }
 
 /// Judges the instructions that the constant operands of \p I would become.
-static Refusal findConstantRefusal(const Instruction &I,
-                                   const DataLayout &Layout,
+static Refusal findConstantRefusal(const Instruction &I, TypeInfo &Types,
                                    const LegalizeOptions &Options) {
   SmallVector<const User *> Pending = {&I};
   SmallPtrSet<const Value *, 8> Seen;
@@ -150,20 +150,20 @@ static Refusal findConstantRefusal(const Instruction &I,
           !Seen.insert(Operand).second)
         continue;
       Pending.push_back(cast<User>(Operand));
-      if (Refusal Reason = findExceededLimit(Operand->getType()))
+      if (Refusal Reason = Types.findExceededLimit(Operand->getType()))
         return Reason;
       if (const auto *E = dyn_cast<ConstantExpr>(Operand)) {
         unique_value Exposed(E->getAsInstruction());
         if (Refusal Reason = findOperationRefusal(cast<Instruction>(*Exposed),
-                                                  Layout, Options))
+                                                  Types, Options))
           return Reason;
       }
     }
   return std::nullopt;
 }
 
-Refusal IGC::findRefusal(const Instruction &I, const LegalizeOptions &Options) {
-  const DataLayout &Layout = I.getModule()->getDataLayout();
+Refusal IGC::findRefusal(const Instruction &I, TypeInfo &Types,
+                         const LegalizeOptions &Options) {
   if (any_of(I.operands(),
              [&](Value *V) { return needsExpansion(*V, Options); })) {
     const auto *Call = dyn_cast<CallBase>(&I);
@@ -171,8 +171,8 @@ Refusal IGC::findRefusal(const Instruction &I, const LegalizeOptions &Options) {
       return "inline assembly may need its constant expression as an immediate";
     if (I.isEHPad() || hasNoRoomForCode(I))
       return "exception handling leaves no place to expand a constant";
-    if (Refusal Reason = findConstantRefusal(I, Layout, Options))
+    if (Refusal Reason = findConstantRefusal(I, Types, Options))
       return Reason;
   }
-  return findOperationRefusal(I, Layout, Options);
+  return findOperationRefusal(I, Types, Options);
 }

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace IGC;
 
 Rewriter::Rewriter(Function &F, const LegalizeOptions &Options)
-    : F(F), Layout(F.getParent()->getDataLayout()), Options(Options),
+    : F(F), Types(F.getParent()->getDataLayout()), Options(Options),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
                   [this](Instruction *I) { Created.push_back(I); })) {}

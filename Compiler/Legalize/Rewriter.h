@@ -7,6 +7,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Options.h"
+#include "Compiler/Legalize/TypeInfo.h"
 #include "common/LLVMCompat/IR.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -21,7 +22,8 @@ public:
   ~Rewriter();
 
   llvm::Function &getFunction() const { return F; }
-  const llvm::DataLayout &getLayout() const { return Layout; }
+  const llvm::DataLayout &getLayout() const { return Types.getLayout(); }
+  TypeInfo &getTypes() { return Types; }
   const LegalizeOptions &getOptions() const { return Options; }
   llvm::IRBuilderBase &getBuilder() { return Builder; }
 
@@ -117,7 +119,7 @@ private:
   void eraseDeadCycles();
 
   llvm::Function &F;
-  const llvm::DataLayout &Layout;
+  TypeInfo Types;
   const LegalizeOptions &Options;
   llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter>
       Builder;

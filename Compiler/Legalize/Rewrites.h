@@ -118,8 +118,6 @@ findReturnsToMerge(llvm::ArrayRef<llvm::ReturnInst *> Returns);
 void mergeReturns(llvm::ArrayRef<llvm::ReturnInst *> Exits, Rewriter &);
 
 // StorageTypes.cpp
-/// Returns a regular type that takes the same room as \p T.
-llvm::Type *getStorageType(llvm::Type *T, const llvm::DataLayout &);
 llvm::Value *lowerAlloca(llvm::AllocaInst &, Rewriter &);
 llvm::Value *lowerGEP(llvm::GetElementPtrInst &, Rewriter &);
 

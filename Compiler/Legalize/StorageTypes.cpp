@@ -6,85 +6,18 @@
 
 #include "Compiler/Legalize/Types.h"
 #include "common/LLVMCompat/IR.h"
-#include "common/Limits.h"
 
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
 using namespace llvm;
 using namespace IGC;
 
-namespace {
-
-/// Builds the regular type that has the same fields at the same offsets.
-class Mirror {
-public:
-  explicit Mirror(const DataLayout &Layout) : Layout(Layout) {}
-
-  /// Returns null if there is none.
-  Type *get(Type *T, unsigned Depth = 0) {
-    if (Depth > MaxTypeDepth)
-      return nullptr;
-    if (auto Found = Known.find(T); Found != Known.end())
-      return Found->second;
-    Type *Result = build(T, Depth);
-    if (Result && Layout.getTypeAllocSize(Result) != Layout.getTypeAllocSize(T))
-      Result = nullptr;
-    return Known[T] = Result;
-  }
-
-private:
-  Type *build(Type *T, unsigned Depth) {
-    if (auto *Struct = dyn_cast<StructType>(T))
-      return buildStruct(Struct, Depth);
-    if (auto *Array = dyn_cast<ArrayType>(T)) {
-      Type *Element = get(Array->getElementType(), Depth + 1);
-      return Element ? ArrayType::get(Element, Array->getNumElements())
-                     : nullptr;
-    }
-    return hasIrregularLanes(T) ? buildLeaf(T) : T;
-  }
-
-  Type *buildLeaf(Type *T) {
-    uint64_t Bytes = Layout.getTypeAllocSize(T);
-    uint64_t Unit = MinAlign(Bytes, 8);
-    if (Bytes > Unit)
-      Unit = MinAlign(Unit, Layout.getABITypeAlign(T).value());
-    Type *Word = IntegerType::get(T->getContext(), 8 * Unit);
-    return Unit == Bytes ? Word : ArrayType::get(Word, Bytes / Unit);
-  }
-
-  Type *buildStruct(StructType *T, unsigned Depth) {
-    SmallVector<Type *> Fields;
-    for (Type *Field : T->elements())
-      if (!Fields.emplace_back(get(Field, Depth + 1)))
-        return nullptr;
-    if (T->elements().equals(Fields))
-      return T;
-    auto *Result = StructType::get(T->getContext(), Fields, T->isPacked());
-    bool HasSameOffsets = Layout.getStructLayout(Result)->getMemberOffsets() ==
-                          Layout.getStructLayout(T)->getMemberOffsets();
-    return HasSameOffsets ? Result : nullptr;
-  }
-
-  const DataLayout &Layout;
-  DenseMap<Type *, Type *> Known;
-};
-
-} // namespace
-
-Type *IGC::getStorageType(Type *T, const DataLayout &Layout) {
-  Type *Same = Mirror(Layout).get(T);
-  return Same ? Same
-              : ArrayType::get(Type::getInt8Ty(T->getContext()),
-                               Layout.getTypeAllocSize(T));
-}
-
 // alloca [4 x i1]
 //   --> alloca [4 x i8]
 Value *IGC::lowerAlloca(AllocaInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   AllocaInst *New =
-      B.CreateAlloca(getStorageType(I.getAllocatedType(), R.getLayout()),
+      B.CreateAlloca(R.getTypes().getStorageType(I.getAllocatedType()),
                      I.getType()->getAddressSpace(), I.getArraySize());
   New->setAlignment(I.getAlign());
   New->setUsedWithInAlloca(I.isUsedWithInAlloca());
@@ -146,7 +79,7 @@ static bool indexesIntoVector(const GetElementPtrInst &I) {
 //   --> getelementptr { i8, i32 }, %p, 0, 1
 Value *IGC::lowerGEP(GetElementPtrInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Type *Same = Mirror(R.getLayout()).get(I.getSourceElementType());
+  Type *Same = R.getTypes().getMirror(I.getSourceElementType());
   if (!Same || indexesIntoVector(I))
     return B.CreateBitCast(addOffsets(I, R), I.getType());
   auto *New = GetElementPtrInst::Create(

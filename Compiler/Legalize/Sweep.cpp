@@ -11,35 +11,32 @@
 #include "Compiler/Legalize/Types.h"
 
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace IGC;
 
-static bool isUnusualType(Type *T) {
+static bool isUnusualType(Type *T, TypeInfo &Types) {
   if (const auto *Integer = dyn_cast<IntegerType>(T))
     return !isStandardWidth(Integer->getBitWidth());
-  if (T->isVectorTy())
-    return hasIrregularLanes(T);
-  return T->isAggregateType() && isIrregular(T);
+  return Types.isIrregular(T);
 }
 
-bool IGC::hasUnusualValue(const Instruction &I,
+bool IGC::hasUnusualValue(const Instruction &I, TypeInfo &Types,
                           const LegalizeOptions &Options) {
   for (const Value *V : I.operands())
-    if (isUnusualType(V->getType()) ||
+    if (isUnusualType(V->getType(), Types) ||
         (isa<ConstantExpr, ConstantAggregate>(V) &&
          needsExpansion(*V, Options)))
       return true;
-  return isUnusualType(I.getType());
+  return isUnusualType(I.getType(), Types);
 }
 
 /// Returns whether \p I is a candidate.
-static bool add(Findings &Found, Instruction &I, const DataLayout &Layout,
+static bool add(Findings &Found, Instruction &I, TypeInfo &Types,
                 const LegalizeOptions &Options) {
-  bool IsUnusual = hasUnusualValue(I, Options);
+  bool IsUnusual = hasUnusualValue(I, Types, Options);
   Found.HasUnusualValues |= IsUnusual;
-  bool IsCandidate = IsUnusual || findRule(I, Layout, Options);
+  bool IsCandidate = IsUnusual || findRule(I, Types, Options);
   if (IsCandidate)
     Found.Candidates.push_back(&I);
   if (auto *Return = dyn_cast<ReturnInst>(&I))
@@ -57,9 +54,9 @@ static void prefetchBeyond(const Instruction &I) {
         reinterpret_cast<uintptr_t>(&I) + Distance));
 }
 
-Findings IGC::sweep(Function &F, const LegalizeOptions &Options) {
-  const DataLayout &Layout = F.getParent()->getDataLayout();
-  QuickFilter Filter(F.getContext(), Layout);
+Findings IGC::sweep(Function &F, TypeInfo &Types,
+                    const LegalizeOptions &Options) {
+  QuickFilter Filter(F.getContext(), Types.getLayout());
   Findings Found;
   unsigned Count = 0;
   for (BasicBlock &Block : F)
@@ -67,11 +64,12 @@ Findings IGC::sweep(Function &F, const LegalizeOptions &Options) {
       prefetchBeyond(I);
       ++Count;
       if (Filter.isLegal(I)) {
-        assert(!hasUnusualValue(I, Options) && !findRule(I, Layout, Options) &&
+        assert(!hasUnusualValue(I, Types, Options) &&
+               !findRule(I, Types, Options) &&
                "the quick filter hides an instruction from its rule");
         continue;
       }
-      bool IsCandidate = add(Found, I, Layout, Options);
+      bool IsCandidate = add(Found, I, Types, Options);
       if (isa<DbgInfoIntrinsic>(I))
         --Count;
       else if (auto *Call = dyn_cast<CallInst>(&I); Call && !IsCandidate)
@@ -81,8 +79,9 @@ Findings IGC::sweep(Function &F, const LegalizeOptions &Options) {
   return Found;
 }
 
-Findings IGC::sweep(Instruction &I, const LegalizeOptions &Options) {
+Findings IGC::sweep(Instruction &I, TypeInfo &Types,
+                    const LegalizeOptions &Options) {
   Findings Found;
-  add(Found, I, I.getModule()->getDataLayout(), Options);
+  add(Found, I, Types, Options);
   return Found;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Options.h"
+#include "Compiler/Legalize/TypeInfo.h"
 
 #include "llvm/IR/Instructions.h"
 
@@ -11,7 +12,7 @@ namespace IGC {
 
 /// Whether \p I has a value that may need work whatever the operation is: an
 /// odd width, an i1 inside a vector or an aggregate, or a constant expression.
-bool hasUnusualValue(const llvm::Instruction &I,
+bool hasUnusualValue(const llvm::Instruction &I, TypeInfo &Types,
                      const LegalizeOptions &Options);
 
 /// Each list is in the order of the function.
@@ -26,7 +27,9 @@ struct Findings {
   bool HasUnusualValues = false;
 };
 
-Findings sweep(llvm::Function &F, const LegalizeOptions &Options);
-Findings sweep(llvm::Instruction &I, const LegalizeOptions &Options);
+Findings sweep(llvm::Function &F, TypeInfo &Types,
+               const LegalizeOptions &Options);
+Findings sweep(llvm::Instruction &I, TypeInfo &Types,
+               const LegalizeOptions &Options);
 
 } // namespace IGC

@@ -1,24 +1,16 @@
 // Types.h - Sorts types by what legalization must do about them.
 //
-// A width is standard if it is 1, 8, 16, 32 or 64, and otherwise odd. A type is
-// irregular if it holds an i1 or an odd width, which memory cannot take as is.
+// A type is irregular if it holds an i1 or an odd width, which memory cannot
+// take as is.
 
 #pragma once
+
+#include "common/Widths.h"
 
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace IGC {
-
-inline bool isStandardWidth(unsigned Bits) {
-  return Bits == 32 || Bits == 1 || Bits == 64 || Bits == 16 || Bits == 8;
-}
-
-/// Whether \p T is an integer of an odd width, or a vector of them.
-inline bool hasOddLanes(const llvm::Type *T) {
-  const auto *Lane = llvm::dyn_cast<llvm::IntegerType>(T->getScalarType());
-  return Lane && !isStandardWidth(Lane->getBitWidth());
-}
 
 inline bool hasBoolLanes(const llvm::Type *T) {
   const auto *Lane = llvm::dyn_cast<llvm::IntegerType>(T->getScalarType());
@@ -37,13 +29,15 @@ inline bool isBoolVector(const llvm::Type *T) {
   return T->isVectorTy() && hasBoolLanes(T);
 }
 
-/// Like hasOddLanes and hasIrregularLanes, at any depth of a struct or array.
-bool holdsOddWidth(llvm::Type *T);
-bool isIrregular(llvm::Type *T);
-
 /// Whether \p T is a scalar integer that the target has no registers for. A
 /// layout that names no native widths has the standard ones.
-bool isNonNativeInteger(const llvm::Type *T, const llvm::DataLayout &Layout);
+inline bool isNonNativeInteger(const llvm::Type *T,
+                               const llvm::DataLayout &Layout) {
+  if (!T->isIntegerTy() || hasBoolLanes(T))
+    return false;
+  return hasOddLanes(T) || (!Layout.isLegalInteger(T->getIntegerBitWidth()) &&
+                            Layout.getLargestLegalIntTypeSizeInBits() != 0);
+}
 
 /// Returns the width that an integer of up to 64 bits is promoted to.
 inline unsigned getPromotedWidth(unsigned Bits) { return Bits <= 32 ? 32 : 64; }

@@ -57,28 +57,6 @@ unsigned LeafFinder::getFirstLeaf(Type *T, ArrayRef<unsigned> Path) {
   return partition_point(All, IsBefore) - All.begin();
 }
 
-const LeafFinder::Chain &LeafFinder::getChain(InsertValueInst *Last) {
-  SmallVector<InsertValueInst *> Unseen;
-  Value *Start = Last;
-  while (isa<InsertValueInst>(Start) && !Chains.count(Start)) {
-    Unseen.push_back(cast<InsertValueInst>(Start));
-    Start = Unseen.back()->getAggregateOperand();
-  }
-  auto Known = Chains.find(Start);
-  Chain Current = Known != Chains.end()
-                      ? Known->second
-                      : Chain{Start, WriterMaps.getEmptyMap()};
-  for (InsertValueInst *Insert : reverse(Unseen)) {
-    unsigned First = getFirstLeaf(Insert->getType(), Insert->getIndices());
-    unsigned Count =
-        getLeavesOf(Insert->getInsertedValueOperand()->getType()).size();
-    for (unsigned Index = First; Index != First + Count; ++Index)
-      Current.Writers = WriterMaps.add(Current.Writers, Index, Insert);
-    Chains.try_emplace(Insert, Current);
-  }
-  return Chains.find(Last)->second;
-}
-
 /// Names the same leaf in an operand of an insertvalue or extractvalue.
 LeafFinder::LeafOf LeafFinder::stepBack(LeafOf Wanted) {
   auto [Aggregate, Index] = Wanted;
@@ -87,12 +65,13 @@ LeafFinder::LeafOf LeafFinder::stepBack(LeafOf Wanted) {
     return {Outer,
             getFirstLeaf(Outer->getType(), Extract->getIndices()) + Index};
   }
-  const Chain &C = getChain(cast<InsertValueInst>(Aggregate));
-  InsertValueInst *const *Writer = C.Writers.lookup(Index);
+  Type *T = Aggregate->getType();
+  Value *Source = Chains.skipOtherLeaves(Aggregate, getLeavesOf(T)[Index].Path);
+  auto *Writer = dyn_cast<InsertValueInst>(Source);
   if (!Writer)
-    return {C.Base, Index};
-  return {(*Writer)->getInsertedValueOperand(),
-          Index - getFirstLeaf(Aggregate->getType(), (*Writer)->getIndices())};
+    return {Source, Index};
+  return {Writer->getInsertedValueOperand(),
+          Index - getFirstLeaf(T, Writer->getIndices())};
 }
 
 Value *LeafFinder::find(Value *Aggregate, unsigned Index) {
@@ -125,10 +104,10 @@ Value *LeafFinder::materialize(LeafOf Wanted) {
   else
     New = ExtractValueInst::Create(Aggregate, L.Path, "",
                                    compat::before(getPointAfter(Aggregate)));
-  New->setName(getLeafName(*Aggregate, L));
   auto *Source = dyn_cast<Instruction>(Aggregate);
   New->setDebugLoc((Source ? Source : getPointAfter(Aggregate))->getDebugLoc());
   NewInstructions.push_back(New);
+  NewLeaves.push_back(Wanted);
   return New;
 }
 
@@ -163,5 +142,14 @@ void LeafFinder::completePhis() {
     auto *New = cast<PHINode>(Found.lookup({Old, Index}));
     for (Use &Input : cast<PHINode>(Old)->incoming_values())
       New->setIncomingValue(Input.getOperandNo(), find(Input, Index));
+  }
+}
+
+void LeafFinder::nameLeaves() {
+  for (auto [New, Source] : zip(NewInstructions, NewLeaves)) {
+    auto [Aggregate, Index] = Source;
+    if (!New->use_empty())
+      New->setName(
+          getLeafName(*Aggregate, getLeavesOf(Aggregate->getType())[Index]));
   }
 }

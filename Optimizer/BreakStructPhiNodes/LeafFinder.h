@@ -3,10 +3,10 @@
 #pragma once
 
 #include "common/Aggregates.h"
+#include "common/InsertChains.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/ImmutableMap.h"
 #include "llvm/IR/Instructions.h"
 
 #include <vector>
@@ -31,6 +31,9 @@ public:
 
   void completePhis();
 
+  /// Names the new instructions after their aggregates, if they are in use.
+  void nameLeaves();
+
   /// The phis and extractvalues that find() has made.
   llvm::ArrayRef<llvm::Instruction *> getNewInstructions() const {
     return NewInstructions;
@@ -38,16 +41,7 @@ public:
 
 private:
   using LeafOf = std::pair<llvm::Value *, unsigned>;
-  using WriterMap = llvm::ImmutableMap<unsigned, llvm::InsertValueInst *>;
 
-  /// A chain of insertvalues: where it starts, and the last to write each leaf.
-  /// The maps share their nodes, so a long chain costs little.
-  struct Chain {
-    llvm::Value *Base;
-    WriterMap Writers;
-  };
-
-  const Chain &getChain(llvm::InsertValueInst *Last);
   LeafOf stepBack(LeafOf Wanted);
   llvm::Value *materialize(LeafOf Wanted);
   llvm::Instruction *createPhi(llvm::PHINode &Old, unsigned Index);
@@ -56,12 +50,13 @@ private:
   llvm::Function &F;
   const llvm::DenseSet<llvm::Value *> &Web;
   llvm::DenseMap<llvm::Type *, std::vector<Leaf>> Leaves;
-  WriterMap::Factory WriterMaps{/*Canonicalize=*/false};
-  llvm::DenseMap<llvm::Value *, Chain> Chains;
+  InsertChains Chains;
   llvm::DenseMap<LeafOf, llvm::Value *> Found;
   llvm::DenseMap<llvm::Value *, llvm::Instruction *> PointsAfter;
   llvm::SmallVector<LeafOf> IncompletePhis;
   llvm::SmallVector<llvm::Instruction *> NewInstructions;
+  /// The leaf that each of them is.
+  llvm::SmallVector<LeafOf> NewLeaves;
 };
 
 } // namespace IGC

@@ -43,6 +43,7 @@ private:
               unsigned Count);
   Value *reassemble(PHINode &Phi, const BitVector &Leaves);
   void foldTrivialPhis();
+  void replacePhis();
 
   ArrayRef<PHINode *> Phis;
   SmallVector<BasicBlock *> Blocks;
@@ -53,6 +54,7 @@ private:
   SmallVector<Instruction *> Ordered;
   /// The leaves that are read from a member by users that take it whole.
   DenseMap<Value *, BitVector> Demanded;
+  SmallVector<std::pair<PHINode *, Value *>> Reassembled;
   LeafFinder Finder;
 };
 
@@ -84,7 +86,8 @@ static void eraseDead(ArrayRef<Instruction *> Suspects) {
     I->dropAllReferences();
   for (Instruction *I : Dead) {
     // Debug information may still refer to it.
-    I->replaceAllUsesWith(UndefValue::get(I->getType()));
+    if (I->isUsedByMetadata())
+      I->replaceAllUsesWith(UndefValue::get(I->getType()));
     I->eraseFromParent();
   }
 }
@@ -227,7 +230,6 @@ Value *PhiSplitter::reassemble(PHINode &Phi, const BitVector &Leaves) {
 /// A store, call or ret takes an aggregate whole. The members that lead to it
 /// stay, on top of phis that are reassembled from the leaves that get through.
 void PhiSplitter::serveWholeUses() {
-  SmallVector<std::pair<PHINode *, Value *>> Reassembled;
   for (Instruction *I : reverse(Ordered)) {
     if (!I->getType()->isAggregateType())
       continue;
@@ -242,7 +244,9 @@ void PhiSplitter::serveWholeUses() {
     else
       passDemandOn(*I, Leaves);
   }
-  Finder.completePhis();
+}
+
+void PhiSplitter::replacePhis() {
   for (auto [Phi, Whole] : Reassembled) {
     if (isa<Instruction>(Whole))
       Whole->takeName(Phi);
@@ -264,7 +268,10 @@ void PhiSplitter::split() {
   cutOffUnreachableCode();
   forwardScalars();
   serveWholeUses();
+  Finder.completePhis();
   foldTrivialPhis();
+  Finder.nameLeaves();
+  replacePhis();
   SmallVector<Instruction *> Suspects(Phis.begin(), Phis.end());
   append_range(Suspects, Ordered);
   append_range(Suspects, Finder.getNewInstructions());

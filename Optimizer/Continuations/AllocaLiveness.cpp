@@ -7,7 +7,10 @@
 
 #include "Compiler/GenISA/GenISA.h"
 
+#include "llvm/IR/PatternMatch.h"
+
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace IGC::continuations {
 
@@ -62,10 +65,13 @@ AllocaAnalysis::AllocaAnalysis(const Partition &Parts)
     : Parts(Parts), Order(Parts.order()) {
   for (BasicBlock *BB : Order.blocks()) {
     BlockStart.push_back(Position.size());
+    Instruction *StackSave = nullptr;
     for (Instruction &I : *BB) {
       Position.try_emplace(&I, Position.size());
       if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-        Lives.push_back({AllocaUses(*Alloca)});
+        Lives.push_back({AllocaUses(*Alloca, StackSave)});
+      else if (match(&I, m_Intrinsic<Intrinsic::stacksave>()))
+        StackSave = &I;
     }
   }
   BlockStart.push_back(Position.size());

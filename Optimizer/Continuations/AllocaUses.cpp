@@ -4,8 +4,10 @@
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace IGC::continuations {
 
@@ -25,7 +27,7 @@ class UseWalker {
 public:
   explicit UseWalker(AllocaUses &Uses)
       : Uses(Uses), DL(Uses.Alloca->getModule()->getDataLayout()) {}
-  void run();
+  void run(Instruction *StackSave);
 
 private:
   using Offset = std::optional<uint64_t>;
@@ -37,7 +39,7 @@ private:
   void add(Instruction *I, Access::Effect Kind, Offset At,
            std::optional<uint64_t> Length);
   Offset advance(GetElementPtrInst &GEP, Offset At) const;
-  void addStackScope();
+  void addStackScope(Instruction *Save);
 
   AllocaUses &Uses;
   const DataLayout &DL;
@@ -122,25 +124,17 @@ void UseWalker::visit(Use &U, Offset At) {
     Uses.Accesses.push_back({I, Access::Escape});
 }
 
-static bool isIntrinsic(const Value *V, Intrinsic::ID Id) {
-  const auto *Call = dyn_cast<CallBase>(V);
-  return Call && Call->getIntrinsicID() == Id;
-}
-
 /// A dynamic alloca lives until the stack returns to a point saved before it.
-void UseWalker::addStackScope() {
+void UseWalker::addStackScope(Instruction *Save) {
   Uses.Accesses.push_back({Uses.Alloca, Access::Begin});
-  Instruction *Save = Uses.Alloca;
-  while (Save && !isIntrinsic(Save, Intrinsic::stacksave))
-    Save = Save->getPrevNode();
   if (!Save)
     return;
   for (User *U : Save->users())
-    if (isIntrinsic(U, Intrinsic::stackrestore))
+    if (match(U, m_Intrinsic<Intrinsic::stackrestore>()))
       Uses.Accesses.push_back({cast<Instruction>(U), Access::End});
 }
 
-void UseWalker::run() {
+void UseWalker::run(Instruction *StackSave) {
   follow(Uses.Alloca, 0);
   for (size_t I = 0; I != Uses.Pointers.size(); ++I) {
     Value *Pointer = Uses.Pointers[I];
@@ -155,15 +149,16 @@ void UseWalker::run() {
       return A.Kind == Access::Begin || A.Kind == Access::End;
     });
   if (!IsStatic)
-    addStackScope();
+    addStackScope(StackSave);
 }
 
-AllocaUses::AllocaUses(AllocaInst &Alloca) : Alloca(&Alloca) {
+AllocaUses::AllocaUses(AllocaInst &Alloca, Instruction *StackSave)
+    : Alloca(&Alloca) {
   const DataLayout &DL = Alloca.getModule()->getDataLayout();
   auto Element = getFixedSize(DL.getTypeAllocSize(Alloca.getAllocatedType()));
   if (Element && Alloca.isStaticAlloca())
     Size = SaturatingMultiply(*Element, *getConstant(Alloca.getArraySize()));
-  UseWalker(*this).run();
+  UseWalker(*this).run(StackSave);
 }
 
 bool AllocaUses::has(Access::Effect Kind) const {

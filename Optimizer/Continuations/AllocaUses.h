@@ -30,7 +30,8 @@ struct Access {
 };
 
 struct AllocaUses {
-  explicit AllocaUses(llvm::AllocaInst &Alloca);
+  /// \p StackSave is the last llvm.stacksave before it in its block, if any.
+  AllocaUses(llvm::AllocaInst &Alloca, llvm::Instruction *StackSave);
 
   bool has(Access::Effect Kind) const;
 

@@ -8,6 +8,7 @@
 
 #include "Optimizer/Continuations/Fields.h"
 #include "common/ResourceAddrSpace.h"
+#include "common/Widths.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -51,11 +52,7 @@ bool RematRules::isRepeatable(const Value *V) const {
 
 /// A load or store of an odd width would undo legalization.
 static bool isGoodSource(const Value *V) {
-  constexpr unsigned StandardWidths[] = {1, 8, 16, 32, 64};
-  Type *T = V->getType();
-  unsigned Width = T->getScalarSizeInBits();
-  bool IsOdd = T->isIntOrIntVectorTy() && !is_contained(StandardWidths, Width);
-  return !IsOdd && isStorable(T);
+  return !hasOddLanes(V->getType()) && isStorable(V->getType());
 }
 
 namespace {

@@ -5,6 +5,12 @@
 #include "Compiler/LegalizationPass.hpp"
 #include "tools/benchmarks/division/DivisionError.h"
 
+#include "llvm/IR/Constants.h"
+
+#include "absl/strings/str_format.h"
+
+#include <random>
+
 namespace IGC {
 namespace {
 
@@ -58,6 +64,34 @@ TEST_F(LegalizationTest, ConstantDivisorIsFolded) {
   // Their reciprocals are not normal.
   for (const char *Extreme : {"0x47EFFFFFE0000000", "0x36A0000000000000"})
     EXPECT_THAT(legalize(divideBy(Extreme)), HasOpcodes("fmul", "fmul", "ret"));
+}
+
+TEST_F(LegalizationTest, FoldedReciprocalIsRoundedToNearest) {
+  std::vector<uint32_t> Divisors = {0x00800000, 0x00800001, 0x3f7fffff,
+                                    0x3f800000, 0x3f800001, 0xfe7fffff};
+  std::mt19937 Random(1);
+  while (Divisors.size() != 64)
+    Divisors.push_back((0x00800000 + Random() % 0x7e000000) | Random() << 31);
+  for (uint32_t Bits : Divisors) {
+    llvm::APFloat Y(llvm::APFloat::IEEEsingle(), llvm::APInt(32, Bits));
+    Outcome Result =
+        legalize(divideBy(absl::StrFormat("bitcast (i32 %u to float)", Bits)));
+    auto *Factor = llvm::cast<llvm::ConstantFP>(
+        Result.getFunction().front().front().getOperand(1));
+    EXPECT_TRUE(Factor->isExactlyValue(llvm::APFloat(1.0F) / Y)) << Bits;
+  }
+}
+
+TEST_F(LegalizationTest, QuotientsKeepTheirNamesAndFeedEachOther) {
+  EXPECT_THAT(legalize(R"(
+    ; f(0x40c00000) = 0x3fc00000
+    define float @f(float %a) {
+      %two = fdiv float 8.0, 4.0
+      %half = fdiv float %a, %two
+      %quarter = fdiv float %half, %two
+      ret float %quarter
+    })"),
+              HasText("%quarter = fmul float %half, 5.000000e-01"));
 }
 
 TEST_F(LegalizationTest, DivisorOfKnownRangeIsNotScaled) {

@@ -106,6 +106,40 @@ TEST_F(LegalizationTest, UnreachableBlockGoesInTheFirstRun) {
               HasOpcodeCount("unreachable", 0));
 }
 
+TEST_F(LegalizationTest, PhiKeepsItsReachableEdges) {
+  legalize(R"(
+    ; f(0) = 2
+    ; f(1) = 4
+    define i24 @f(i1 %c) {
+    entry:
+      br i1 %c, label %then, label %join
+    dead:
+      %self = add i24 %self, 1
+      br i1 %c, label %join, label %join
+    then:
+      br label %join
+    spin:
+      %n = phi i24 [ %n, %spin ]
+      br i1 %c, label %spin, label %join
+    join:
+      %r = phi i24 [ %self, %dead ], [ 2, %entry ], [ %self, %dead ],
+                   [ 4, %then ], [ %n, %spin ]
+      ret i24 %r
+    })");
+}
+
+TEST_F(LegalizationTest, LegalCallDoesNotVouchForAnotherCallsOperands) {
+  EXPECT_THAT(legalize(R"(
+    @g = global i8 0
+    declare void @use(i8)
+    define void @f() {
+      call void @use(i8 1)
+      call void @use(i8 ptrtoint (i8* @g to i8))
+      ret void
+    })"),
+              HasOpcodes("call", "ptrtoint", "call", "ret"));
+}
+
 TEST_F(LegalizationTest, SharedConstantExpressionIsBuiltOnce) {
   std::string Shared = "i64 ptrtoint (i8* @g to i64)";
   for (int Level = 0; Level != 4; ++Level)

@@ -167,6 +167,26 @@ TEST_F(LegalizationTest, NestedInsertsAndExtractsAreForwarded) {
               HasOpcodes("ret"));
 }
 
+TEST_F(LegalizationTest, LastWriteOfALeafWinsAtAnyDepth) {
+  legalize(R"(
+    ; f(1) = 0x752
+    %T = type { { i24, i24 }, { i24, i24 } }
+    define i24 @f(i24 %a) {
+      %s1 = insertvalue %T zeroinitializer, i24 %a, 0, 0
+      %s2 = insertvalue %T %s1, { i24, i24 } { i24 2, i24 3 }, 0
+      %s3 = insertvalue %T %s2, i24 80, 0, 1
+      %s4 = insertvalue %T %s3, i24 1792, 1, 0
+      %x = extractvalue %T %s4, 0, 0
+      %y = extractvalue %T %s4, 0, 1
+      %z = extractvalue %T %s4, 1, 0
+      %none = extractvalue %T %s3, 1, 0
+      %xy = add i24 %x, %y
+      %xyz = add i24 %xy, %z
+      %r = add i24 %xyz, %none
+      ret i24 %r
+    })");
+}
+
 TEST_F(LegalizationTest, RegularAggregatesAreLeftAlone) {
   EXPECT_THAT(legalize(returning("{ i8, float }",
                                  "load { i8, float }, { i8, float }* %p",

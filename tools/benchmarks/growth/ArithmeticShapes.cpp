@@ -47,6 +47,37 @@ static std::string writeFieldUpdates(unsigned Size) {
                     Size);
 }
 
+static std::string defineWideStruct(unsigned Size) {
+  return "%T = type { i1" + repeat(", i24", Size) + " }\n";
+}
+
+static std::string writeFieldStores(unsigned Size) {
+  return defineWideStruct(Size) + "define void @f(%T* %p, i24 %a) {" +
+         repeat(R"(
+      %at$K = getelementptr %T, %T* %p, i32 0, i32 $K
+      store i24 %a, i24* %at$K)",
+                Size) +
+         "\nret void }";
+}
+
+static std::string writeFieldsThenReadThem(unsigned Size) {
+  return defineWideStruct(Size) + "define i24 @f(%T %s0, i24 %x0) {" +
+         repeat("\n%s$K = insertvalue %T %s$P, i24 %x0, $K", Size) +
+         fill("\n%all = insertvalue %T %s$K, i1 true, 0", Size) +
+         repeat(R"(
+      %y$K = extractvalue %T %all, $K
+      %x$K = add i24 %x$P, %y$K)",
+                Size) +
+         fill("\nret i24 %x$K }", Size);
+}
+
+static std::string writeUnreachableEdges(unsigned Size) {
+  return "define i24 @f(i24 %a) {\nentry: br label %join" +
+         repeat("\ndead$K: br label %join", Size) +
+         "\njoin: %x = phi i24 [ %a, %entry ]" +
+         repeat(", [ $K, %dead$K ]", Size) + "\nret i24 %x }";
+}
+
 static std::string writeBoolPhis(unsigned Size) {
   return writeChain("i1", R"(
       br i1 %x$P, label %then$K, label %b$K
@@ -104,6 +135,9 @@ llvm::ArrayRef<Shape> bench::getArithmeticShapes() {
       {"remainders in one block", writeRemainders, 100},
       {"shuffles of booleans", writeShuffles, 500},
       {"updates of one field", writeFieldUpdates, 500},
+      {"stores to a wide struct", writeFieldStores, 400},
+      {"a wide struct, set and read", writeFieldsThenReadThem, 400},
+      {"unreachable edges of a phi", writeUnreachableEdges, 1000},
       {"phis of booleans", writeBoolPhis, 500},
       {"a wide switch to returns", writeWideSwitch, 200},
       {"copies of three bytes", writeByteCopies, 500},

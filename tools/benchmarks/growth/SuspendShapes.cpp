@@ -56,6 +56,15 @@ static std::string writeAllocas(unsigned Size) {
          fill("\nret i32 %x$K }", Size);
 }
 
+static std::string writeDynamicAllocas(unsigned Size) {
+  return writeAround(fill(Suspend, 0) + repeat(R"(
+      %p$K = alloca i32, i32 %r0
+      store i32 %x$P, i32* %p$K
+      %x$K = load i32, i32* %p$K)",
+                                               Size),
+                     Size);
+}
+
 static std::string writeCases(unsigned Size) {
   return writeAround(
       "\nswitch i32 %a, label %end [" + repeat(" i32 $K, label %s$K", Size) +
@@ -73,6 +82,7 @@ llvm::ArrayRef<Shape> bench::getSuspendShapes() {
       {"the same in a loop", writeGuardedInALoop, 200},
       {"suspends, all results live", writeAllLive, 200},
       {"an alloca for each suspend", writeAllocas, 200},
+      {"dynamic allocas", writeDynamicAllocas, 500},
       {"suspends in a switch", writeCases, 200},
   };
   return Shapes;
