@@ -55,12 +55,15 @@ grep -q -- --igc-legalization help || fail "--help lacks a pass"
 (($(wc -l <help) < 100)) || fail "--help shows LLVM's flags"
 
 head -c 400 tint.bc >cut.bc
+# Two blocks: one names the producer "LLVM99", and one is a module of version 99.
+base64 -d <<<QkPA3jUIAAAEAAAABwYrsIIttEIe5MFCAAAAACEIAAABAAAAB8E4AA== >newer.bc
 head -c 700 "$example" >cut.ll
 printf '\x03\x02\x23\x07\x00\x00\x01\x00' >shader.spv
 echo 'kernel void k(global int *p) { *p = 1; }' >kernel.txt
 printf 'define i8 @f() {\n %%a = add i8 %%b, 1\n %%b = add i8 %%a, 1\n ret i8 %%a\n}' >invalid.ll
 refuses "missing.ll: No such file" missing.ll
 refuses "cut.bc: the bitcode is cut short" cut.bc
+refuses "newer.bc: the bitcode is from LLVM 99, which is newer" newer.bc
 refuses "cut.ll:" cut.ll
 refuses "shader.spv: this is SPIR-V" shader.spv
 refuses "kernel.txt: this is OpenCL C" kernel.txt
