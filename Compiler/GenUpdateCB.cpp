@@ -40,7 +40,8 @@ bool GenUpdateCB::runOnFunction(Function &F) {
 
 PreservedAnalyses GenUpdateCBPass::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
-  if (!moveDerivedConstants(F, Provider.get(*F.getParent()),
+  if (F.hasOptNone() ||
+      !moveDerivedConstants(F, Provider.get(*F.getParent()),
                             Analyses.getResult<DominatorTreeAnalysis>(F)))
     return PreservedAnalyses::all();
   PreservedAnalyses Preserved;

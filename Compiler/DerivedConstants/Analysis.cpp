@@ -8,8 +8,10 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -32,7 +34,7 @@ namespace {
 class Analyzer {
 public:
   Analyzer(Function &F, const LoopInfo &Loops, const Listing &Program,
-           AnalysisOptions Options)
+           const AnalysisOptions &Options)
       : Loops(Loops), Options(Options),
         Roots(F.getParent()->getDataLayout(), Options.InlineSlot),
         Result{ProgramBuilder(Program), {}, {}, {}} {}
@@ -58,7 +60,7 @@ private:
   }
 
   const LoopInfo &Loops;
-  AnalysisOptions Options;
+  const AnalysisOptions &Options;
   RootFinder Roots;
   Analysis Result;
   std::vector<Ancestry> Ancestries;
@@ -125,7 +127,8 @@ void Analyzer::visitOperation(Instruction &I) {
     From.HasWork |= Ancestries[Operand->second].HasWork;
   }
 
-  if (isa<FreezeInst>(I) && !Options.MovesFreezes)
+  if (isa<FreezeInst>(I) &&
+      (Options.PinsEveryFreeze || Options.PinnedFreezes.contains(&I)))
     return refuse(I, "a freeze must not run on both processors");
   Lanes Scalars = lower(I);
   if (!Scalars.empty() || isOverfull())
@@ -155,7 +158,8 @@ Analysis Analyzer::finish() {
 }
 
 Analysis derived::analyze(Function &F, const LoopInfo &Loops,
-                          const Listing &Program, AnalysisOptions Options) {
+                          const Listing &Program,
+                          const AnalysisOptions &Options) {
   Analyzer Sweep(F, Loops, Program, Options);
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
@@ -164,20 +168,45 @@ Analysis derived::analyze(Function &F, const LoopInfo &Loops,
   return Sweep.finish();
 }
 
-bool derived::duplicatesFreeze(const Analysis &A, const Tally &Choice) {
-  std::vector<bool> RunsOnCPU(A.Values.size());
-  for (unsigned N = A.Values.size(); N--;) {
-    if (!RunsOnCPU[N] && !Choice.isRead(N))
+/// Whether \p I may give undef or poison when no instruction before it does.
+static bool mayIntroducePoison(Instruction &I) {
+  if (isa<LoadInst>(I))
+    return I.hasMetadata(LLVMContext::MD_range);
+  return canCreateUndefOrPoison(cast<Operator>(&I)) ||
+         any_of(getDataOperands(I), [](const Value *V) {
+           return isa<Constant>(V) && !isGuaranteedNotToBeUndefOrPoison(V);
+         });
+}
+
+static std::vector<bool> findWhatRunsOnCPU(const WorkGraph &Graph,
+                                           const Tally &Choice) {
+  std::vector<bool> Runs(Graph.Nodes.size());
+  for (unsigned N = Graph.Nodes.size(); N--;) {
+    if (!Runs[N] && !Choice.isRead(N))
       continue;
-    ArrayRef<unsigned> Operands = A.Graph.Nodes[N].Operands;
-    for (unsigned Operand : Operands)
-      RunsOnCPU[Operand] = true;
-    if (!isa<FreezeInst>(A.Values[N].I) || !Choice.isComputed(N))
-      continue;
-    // Both processors see the same bits of a loaded or a moved value.
-    if (Operands.empty() ||
-        !(Choice.isRead(Operands[0]) || isa<LoadInst>(A.Values[Operands[0]].I)))
-      return true;
+    Runs[N] = true;
+    for (unsigned Operand : Graph.Nodes[N].Operands)
+      Runs[Operand] = true;
   }
-  return false;
+  return Runs;
+}
+
+SmallVector<const Instruction *>
+derived::findDuplicatedFreezes(const Analysis &A, const Tally &Choice) {
+  std::vector<bool> RunsOnCPU = findWhatRunsOnCPU(A.Graph, Choice);
+  SmallVector<const Instruction *> Freezes;
+  // As the GPU sees it: what it reads from the payload is never poison.
+  std::vector<bool> MayBePoison(A.Values.size());
+  for (unsigned N = 0; N < A.Values.size(); ++N) {
+    if (!RunsOnCPU[N] || !Choice.isComputed(N))
+      continue;
+    Instruction &I = *A.Values[N].I;
+    MayBePoison[N] = mayIntroducePoison(I) || any_of(A.Graph.Nodes[N].Operands,
+                                                     [&](unsigned Op) -> bool {
+                                                       return MayBePoison[Op];
+                                                     });
+    if (MayBePoison[N] && isa<FreezeInst>(I))
+      Freezes.push_back(&I);
+  }
+  return Freezes;
 }

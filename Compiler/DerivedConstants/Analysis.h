@@ -5,6 +5,8 @@
 #include "Compiler/DerivedConstants/ProgramBuilder.h"
 #include "Compiler/DerivedConstants/Tally.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 namespace llvm {
 class Function;
 class Instruction;
@@ -36,15 +38,18 @@ struct Analysis {
 
 struct AnalysisOptions {
   unsigned InlineSlot;
-  bool MovesFreezes = true;
+  /// These freezes stay on the GPU, and so does whatever depends on them.
+  llvm::SmallPtrSet<const llvm::Instruction *, 4> PinnedFreezes = {};
+  bool PinsEveryFreeze = false;
 };
 
 /// Changes no IR. \p Program is what earlier functions and runs have moved.
 Analysis analyze(llvm::Function &F, const llvm::LoopInfo &Loops,
-                 const Listing &Program, AnalysisOptions Options);
+                 const Listing &Program, const AnalysisOptions &Options);
 
-/// Whether \p Choice has both processors run a freeze of a computed value. They
-/// could pick different values for one poison, which all users must agree on.
-bool duplicatesFreeze(const Analysis &A, const Tally &Choice);
+/// Returns the freezes of possible poison that \p Choice has both processors
+/// run. They could pick different values, where all users must agree on one.
+llvm::SmallVector<const llvm::Instruction *>
+findDuplicatedFreezes(const Analysis &A, const Tally &Choice);
 
 } // namespace IGC::derived

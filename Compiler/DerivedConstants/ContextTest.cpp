@@ -75,6 +75,45 @@ TEST(ContextTest, AvoidsDwordsThatTheModuleReads) {
   EXPECT_THAT(Shader.listOpcodes(), ElementsAre("payload[3]", "payload[1]"));
 }
 
+TEST(ContextTest, ScansTheModuleOnlyForAValueThatFits) {
+  TestShader Shader(
+      wrapInFunction(R"(
+    %a = CB(i64, 6, 0)
+    %wide = udiv i64 %a, 3
+    %pushed = call i32 @llvm.genx.GenISA.RuntimeValue.i32(i32 127)
+    USE(i64 %wide)
+    USE(i32 %pushed))",
+                     "declare i32 @llvm.genx.GenISA.RuntimeValue.i32(i32)"));
+  Shader.leaveFreeDwords(1);
+  EXPECT_FALSE(Shader.runPass());
+  EXPECT_EQ(Shader.getContext().m_constantPayloadNextAvailableGRFOffset, 508U);
+}
+
+TEST(ContextTest, ChoosesAgainWhenTheModuleLeavesLessRoom) {
+  TestShader Shader(
+      wrapInFunction((Square + R"(
+    %b = CB(i64, 6, 0)
+    %costly = udiv i64 %b, 3
+    %pushed = call i32 @llvm.genx.GenISA.RuntimeValue.i32(i32 126)
+    USE(i64 %costly)
+    USE(i32 %pushed))")
+                         .str(),
+                     "declare i32 @llvm.genx.GenISA.RuntimeValue.i32(i32)"));
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(),
+              ElementsAre("payload[127]", "load", "udiv", "payload[126]"));
+}
+
+TEST(ContextTest, FunctionWithNothingToMoveDoesNotDecodeTheProgram) {
+  TestShader Shader(wrapInFunction("%a = CB(i32, 0, 0)\nUSE(i32 %a)"));
+  CodeGenContext &Context = Shader.getContext();
+  const uint8_t Undecodable[] = {1, 2, 3};
+  Context.setDerivedConstantsProgram(Undecodable);
+  Context.m_constantPayloadOffsets.DerivedConstantsOffset = 0;
+  EXPECT_FALSE(Shader.runPass());
+  EXPECT_FALSE(Context.HasError());
+}
+
 /// The pass skips @late until it loses its attribute.
 class TwoRunsTest : public testing::Test {
 protected:
@@ -144,18 +183,28 @@ TEST_F(TwoRunsTest, DamagedProgramIsAnErrorAndFoldsToNothing) {
   EXPECT_THAT(Context.GetError(), HasSubstr("checksum"));
 }
 
-TEST(NewPassManagerTest, GivesTheSameBytesAndKeepsTheCFG) {
-  TestShader Legacy(wrapInFunction(Square)), New(wrapInFunction(Square));
-  Legacy.moveAndCheck();
+PreservedAnalyses runNewPass(TestShader &Shader) {
   FunctionAnalysisManager Analyses;
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Function &F = *New.getContext().getModule()->getFunction("f");
-  GenUpdateCBPass Pass(New.getContext());
-  PreservedAnalyses Preserved = Pass.run(F, Analyses);
+  Function &F = *Shader.getContext().getModule()->getFunction("f");
+  return GenUpdateCBPass(Shader.getContext()).run(F, Analyses);
+}
+
+TEST(NewPassManagerTest, SkipsOptNone) {
+  TestShader Shader(
+      ("define void @f() noinline optnone {" + Square + "\nret void }").str());
+  EXPECT_TRUE(runNewPass(Shader).areAllPreserved());
+  EXPECT_THAT(Shader.listOpcodes(), ElementsAre("load", "fmul"));
+}
+
+TEST(NewPassManagerTest, GivesTheSameBytesAndKeepsTheCFG) {
+  TestShader Legacy(wrapInFunction(Square)), New(wrapInFunction(Square));
+  Legacy.moveAndCheck();
+  PreservedAnalyses Preserved = runNewPass(New);
   EXPECT_FALSE(Preserved.areAllPreserved());
   EXPECT_TRUE(Preserved.allAnalysesInSetPreserved<CFGAnalyses>());
-  EXPECT_TRUE(Pass.run(F, Analyses).areAllPreserved());
+  EXPECT_TRUE(runNewPass(New).areAllPreserved());
   EXPECT_EQ(New.print(), Legacy.print());
   EXPECT_EQ(New.getProgram().print(), Legacy.getProgram().print());
 }

@@ -2,9 +2,10 @@
 
 #include "Compiler/DerivedConstants/CostModel.h"
 
-#include "Compiler/DerivedConstants/ProgramBuilder.h"
+#include "Compiler/DerivedConstants/Lowering.h"
 #include "Compiler/GenISA/GenISA.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -14,6 +15,8 @@ using namespace IGC::derived;
 static constexpr unsigned Simple = 1;
 /// One trip through the extended-math unit.
 static constexpr unsigned Extended = 4;
+/// A reciprocal and a product.
+static constexpr unsigned Division = Extended + Simple;
 /// A sequence that the back end expands, or a message to the sampler.
 static constexpr unsigned Emulated = 16;
 
@@ -21,25 +24,29 @@ static constexpr unsigned TripsPerLoop = 8;
 /// Keeps sums of work far from overflow.
 static constexpr unsigned MaxLoopDepth = 8;
 
-static unsigned getCallCost(const CallInst &Call) {
-  if (getCalledGenISA(Call) == GenISA::Rsq)
+/// It goes by name, because only some releases of LLVM have some of these.
+static unsigned getIntrinsicCost(StringRef Name) {
+  auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
+    return is_contained(Names, Name);
+  };
+  if (IsOneOf({"sqrt", "sin", "cos", "exp", "exp2", "exp10", "log", "log2",
+               "log10"}))
     return Extended;
-  switch (Call.getIntrinsicID()) {
-  case Intrinsic::sqrt:
-  case Intrinsic::sin:
-  case Intrinsic::cos:
-  case Intrinsic::exp:
-  case Intrinsic::exp2:
-  case Intrinsic::log:
-  case Intrinsic::log2:
-  case Intrinsic::log10:
-    return Extended;
-  case Intrinsic::pow:
-  case Intrinsic::powi:
+  if (IsOneOf({"pow", "powi"}))
     return 2 * Extended + Simple;
-  default:
-    return Simple;
-  }
+  if (IsOneOf({"tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"}))
+    return Emulated;
+  return Simple;
+}
+
+static unsigned getCallCost(const CallInst &Call) {
+  if (Intrinsic::ID ID = Call.getIntrinsicID())
+    return getIntrinsicCost(Intrinsic::getBaseName(ID).split('.').second);
+  GenISA Kind = getCalledGenISA(Call);
+  if (Kind == GenISA::FPBinaryOperator &&
+      getFPBinaryOpcode(Call.getArgOperand(2)) == Opcode::FDiv)
+    return Division;
+  return Kind == GenISA::Rsq ? Extended : Simple;
 }
 
 static unsigned getCostPerLane(const Instruction &I) {
@@ -59,7 +66,7 @@ static unsigned getCostPerLane(const Instruction &I) {
   case Instruction::SRem:
     return isa<Constant>(I.getOperand(1)) ? Extended : Emulated;
   case Instruction::FDiv:
-    return Extended + Simple;
+    return Division;
   case Instruction::FRem:
     return Emulated;
   case Instruction::Call:

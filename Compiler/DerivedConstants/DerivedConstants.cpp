@@ -21,6 +21,9 @@ using namespace IGC::derived;
 
 static constexpr char RemarkPass[] = "GenUpdateCB";
 
+/// Each round analyses the function again, so there must be few.
+static constexpr unsigned MaxFreezeRounds = 4;
+
 /// A quick test that spares most other functions the analysis.
 static bool mayBeRoot(const Instruction &I) {
   if (const auto *Load = dyn_cast<LoadInst>(&I))
@@ -78,6 +81,27 @@ static Constant *makeConstant(Type *T, uint64_t Bits) {
 
 namespace {
 
+/// Decides what moves out of one function.
+class Planner {
+public:
+  /// Looks at \p F alone, so that the length of the program does not matter.
+  Planner(Function &F, const DominatorTree &DT, unsigned InlineSlot)
+      : F(F), Loops(DT), Options{InlineSlot},
+        A(analyze(F, Loops, Listing(), Options)) {}
+
+  Analysis &getAnalysis() { return A; }
+  bool hasCandidates() const;
+  Tally choose(Payload &Space);
+
+private:
+  Tally chooseWithin(const Payload &Space);
+
+  Function &F;
+  LoopInfo Loops;
+  AnalysisOptions Options;
+  Analysis A;
+};
+
 /// Replaces instructions by reads of the payload.
 class Mover {
 public:
@@ -98,6 +122,38 @@ private:
 };
 
 } // namespace
+
+bool Planner::hasCandidates() const {
+  Tally Nothing(A.Graph);
+  for (unsigned N = 0; N < A.Graph.Nodes.size(); ++N)
+    if (A.Graph.Nodes[N].IsMovable && Nothing.isComputed(N))
+      return true;
+  return false;
+}
+
+/// Chooses again while a freeze would run on both processors.
+Tally Planner::chooseWithin(const Payload &Space) {
+  for (unsigned Round = 1;; ++Round) {
+    Tally Choice = selectMoves(A.Graph, Space.countFreeDwords());
+    SmallVector<const Instruction *> Freezes = findDuplicatedFreezes(A, Choice);
+    if (Freezes.empty())
+      return Choice;
+    Options.PinnedFreezes.insert(Freezes.begin(), Freezes.end());
+    Options.PinsEveryFreeze = Round == MaxFreezeRounds;
+    A = analyze(F, Loops, Space.getProgram(), Options);
+  }
+}
+
+Tally Planner::choose(Payload &Space) {
+  if (!Space.getProgram().Operations.empty())
+    A = analyze(F, Loops, Space.getProgram(), Options);
+  Tally Choice = chooseWithin(Space);
+  // Asked only now, each scan of the module either leads to the first result or
+  // takes away a dword. So there are few, however many functions there are.
+  if (Choice.getDwords() && Space.avoidDwordsReadBy(*F.getParent()))
+    return chooseWithin(Space);
+  return Choice;
+}
 
 Value *Mover::readScalar(ValueId Id, Type *T, IRBuilderBase &B) {
   if (std::optional<uint64_t> Bits = Program.getConstant(Id))
@@ -161,24 +217,20 @@ bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
       F.getParent()->getDataLayout().isBigEndian() ||
       none_of(instructions(F), mayBeRoot))
     return false;
+
+  Planner Plan(F, DT,
+               Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot);
+  Analysis &A = Plan.getAnalysis();
+  OptimizationRemarkEmitter Remarks(&F);
+  if (!Plan.hasCandidates()) {
+    explainWhatStays(A, Tally(A.Graph), Remarks);
+    return false;
+  }
   std::optional<Payload> Space = Payload::open(Context, F);
   if (!Space)
     return false;
 
-  LoopInfo Loops(DT);
-  AnalysisOptions Options = {
-      Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot};
-  Analysis A = analyze(F, Loops, Space->getProgram(), Options);
-  if (any_of(A.Graph.Nodes, [](auto &Node) { return Node.IsMovable; }))
-    Space->avoidDwordsReadBy(*F.getParent());
-  Tally Choice = selectMoves(A.Graph, Space->countFreeDwords());
-  if (duplicatesFreeze(A, Choice)) {
-    Options.MovesFreezes = false;
-    A = analyze(F, Loops, Space->getProgram(), Options);
-    Choice = selectMoves(A.Graph, Space->countFreeDwords());
-  }
-
-  OptimizationRemarkEmitter Remarks(&F);
+  Tally Choice = Plan.choose(*Space);
   explainWhatStays(A, Choice, Remarks);
   Mover Editor(A.Builder, Space->getFirstDword(), Remarks);
   bool Changed = false;

@@ -14,7 +14,6 @@ using namespace IGC;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 namespace {
 
@@ -25,15 +24,6 @@ constexpr StringRef ResInfo =
     "i32)\n"
     "declare <4 x i32> @llvm.genx.GenISA.resinfoptr.i(i8 addrspace(2293762)*, "
     "i32)";
-
-std::vector<uint32_t> evaluate(const TestShader &Shader,
-                               ArrayRef<uint32_t> Buffer) {
-  DrawBindings Bindings;
-  Bindings.Buffers[0] = {Buffer.data(), 4 * Buffer.size()};
-  std::vector<uint32_t> Results(Shader.getProgram().getResultDwords());
-  Shader.getProgram().evaluate(Bindings, Results.data());
-  return Results;
-}
 
 /// \p Definition defines %a, whose square must stay for \p Reason.
 void expectRefusal(StringRef Definition, StringRef Reason) {
@@ -58,6 +48,48 @@ TEST(RootsTest, FollowsGEPsAndCasts) {
   Shader.moveAndCheck();
   EXPECT_THAT(Shader.listOpcodes(), ElementsAre("payload[0]"));
   EXPECT_THAT(Shader.getProgram().print(), HasSubstr("load i16 cb3[36]"));
+}
+
+/// Adds 1 to the dword at \p Step bytes from \p Address.
+std::string makeSteppedLoad(StringRef PointerLayout, uint64_t Address,
+                            int64_t Step) {
+  return wrapInFunction(
+      formatv(R"(
+    %base = inttoptr i64 {0} to i8 addrspace(65536)*
+    %byte = getelementptr i8, i8 addrspace(65536)* %base, i64 {1}
+    %dword = bitcast i8 addrspace(65536)* %byte to i32 addrspace(65536)*
+    %a = load i32, i32 addrspace(65536)* %dword
+    %r = add i32 %a, 1
+    USE(i32 %r))",
+              Address, Step)
+          .str(),
+      formatv("target datalayout = \"e-p65536:{0}\"", PointerLayout).str());
+}
+
+TEST(RootsTest, AddressBitsAboveTheIndexAreNotLost) {
+  for (const std::string &Text :
+       {makeSteppedLoad("32:32:32:16", 0x10004, 0),
+        makeSteppedLoad("32:32:32:16", 0x1fffc, 8),
+        makeSteppedLoad("32:32:32:16", 0x10000, -0xfffc),
+        makeSteppedLoad("32:32:32:16", 0xfffc, 8),
+        makeSteppedLoad("64:64:64:32", 0x100000004, 0)}) {
+    TestShader Shader(Text);
+    EXPECT_FALSE(Shader.runPass()) << Text;
+    EXPECT_THAT(Shader.getRemarks(), Contains(HasSubstr("out of range")));
+  }
+}
+
+TEST(RootsTest, AddressWrapsAsAPointerAndStepAsAnIndex) {
+  for (const std::string &Text :
+       {makeSteppedLoad("32:32:32:16", 0x100000004, 0),
+        makeSteppedLoad("32:32:32:16", 12, -8),
+        makeSteppedLoad("32:32:32:32", 0xfffffffc, 8),
+        makeSteppedLoad("64:64:64:32", 0, 0x100000004)}) {
+    SCOPED_TRACE(Text);
+    TestShader Shader(Text);
+    Shader.moveAndCheck();
+    EXPECT_THAT(Shader.evaluate({10, 20, 30}), ElementsAre(21));
+  }
 }
 
 TEST(RootsTest, OtherLoadsStay) {
@@ -131,9 +163,8 @@ TEST(MeaningTest, VectorDotProduct) {
     %picked = extractelement <4 x float> %scaled, i32 %lane
     USE(float %picked))"));
   Shader.moveAndCheck();
-  EXPECT_THAT(
-      evaluate(Shader, {0xbf000000, 0x41000000, 0x3e800000, 0x40c00000}),
-      ElementsAre(0xc200a000, 0x4400a000, 0x4180a000, 0x43c0f000));
+  EXPECT_THAT(Shader.evaluate({0xbf000000, 0x41000000, 0x3e800000, 0x40c00000}),
+              ElementsAre(0xc200a000, 0x4400a000, 0x4180a000, 0x43c0f000));
 }
 
 TEST(MeaningTest, GuardedOperationsDoNotTrap) {
@@ -150,8 +181,8 @@ TEST(MeaningTest, GuardedOperationsDoNotTrap) {
     br label %else
   else:)"));
   Shader.moveAndCheck();
-  EXPECT_THAT(evaluate(Shader, {7, 0}), ElementsAre(0, 0xffffffff, 7));
-  EXPECT_THAT(evaluate(Shader, {0x80000000, 0xffffffff}),
+  EXPECT_THAT(Shader.evaluate({7, 0}), ElementsAre(0, 0xffffffff, 7));
+  EXPECT_THAT(Shader.evaluate({0x80000000, 0xffffffff}),
               ElementsAre(0, 0x80000000, 0));
 }
 
@@ -163,7 +194,7 @@ TEST(MeaningTest, FastMathGetsTheExactResult) {
     USE(float %r))"));
   EXPECT_TRUE(Shader.runPass());
   // (1 + 2^-12)^2 rounds to 1 + 2^-11. Fusing would leave 2^-24.
-  EXPECT_THAT(evaluate(Shader, 0x3f800800), ElementsAre(0));
+  EXPECT_THAT(Shader.evaluate(0x3f800800), ElementsAre(0));
 }
 
 TEST(MeaningTest, PowiTakesANarrowSignedExponent) {
@@ -175,27 +206,24 @@ TEST(MeaningTest, PowiTakesANarrowSignedExponent) {
     USE(<2 x float> %r))",
       "declare <2 x float> @llvm.powi.v2f32.i16(<2 x float>, i16)"));
   EXPECT_TRUE(Shader.runPass());
-  EXPECT_THAT(evaluate(Shader, {0x40000000, 0xbf000000, 0xfffd}),
+  EXPECT_THAT(Shader.evaluate({0x40000000, 0xbf000000, 0xfffd}),
               ElementsAre(0x3e000000, 0xc1000000));
 }
 
-TEST(MeaningTest, FreezeRunsOnOneProcessorOnly) {
-  const std::string Text = wrapInFunction(R"(
-    %a = CB(i32, 1, 0)
-    %shifted = shl i32 1, %a
-    %frozen = freeze i32 %shifted
-    %costly = udiv i32 %frozen, 7
-    USE(i32 %frozen)
-    USE(i32 %costly))");
-  TestShader Roomy(Text);
-  Roomy.moveAndCheck();
-  EXPECT_THAT(Roomy.listOpcodes(), ElementsAre("payload[0]", "payload[1]"));
-
-  TestShader Tight(Text);
-  Tight.leaveFreeDwords(1);
-  Tight.moveAndCheck();
-  EXPECT_THAT(Tight.listOpcodes(),
-              ElementsAre("payload[127]", "freeze", "udiv"));
+TEST(MeaningTest, ShiftsSaturate) {
+  TestShader Shader(wrapInFunction(R"(
+    %a = CB(i32, 0, 0)
+    %unsigned = call i32 @llvm.ushl.sat.i32(i32 %a, i32 3)
+    %signed = call i32 @llvm.sshl.sat.i32(i32 %a, i32 3)
+    USE(i32 %unsigned)
+    USE(i32 %signed))",
+                                   "declare i32 @llvm.ushl.sat.i32(i32, i32)\n"
+                                   "declare i32 @llvm.sshl.sat.i32(i32, i32)"));
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.evaluate(5), ElementsAre(40, 40));
+  EXPECT_THAT(Shader.evaluate(0x10000000), ElementsAre(0x80000000, 0x7fffffff));
+  EXPECT_THAT(Shader.evaluate(0xffffffff), ElementsAre(0xffffffff, 0xfffffff8));
+  EXPECT_THAT(Shader.evaluate(0xe0000001), ElementsAre(0xffffffff, 0x80000000));
 }
 
 TEST(MeaningTest, UnknownOperationsEndAChain) {
@@ -232,78 +260,6 @@ TEST(MeaningTest, PhisAndUnreachableUsersReadThePayload) {
     USE(i32 %phi))"));
   Shader.moveAndCheck();
   EXPECT_THAT(Shader.listOpcodes(), ElementsAre("payload[0]", "add", "phi"));
-}
-
-TEST(CostTest, MovesNothingThatSavesNothing) {
-  TestShader Shader(wrapInFunction(R"(
-    %v = CB(<2 x i32>, 0, 0)
-    %lane = extractelement <2 x i32> %v, i32 1
-    %float = bitcast i32 %lane to float
-    %literal = add i32 1, 2
-    %unused = mul i32 %lane, %lane
-    USE(float %float)
-    USE(i32 %literal))"));
-  EXPECT_FALSE(Shader.runPass());
-  EXPECT_THAT(
-      Shader.getRemarks(),
-      Contains("bitcast %float stays on the GPU: moving it saves nothing"));
-}
-
-TEST(CostTest, EqualValuesAndLanesShareADword) {
-  TestShader Shader(wrapInFunction(R"(
-    %a = CB(float, 0, 0)
-    %again = CB(float, 0, 0)
-    %first = fmul float %a, %a
-    %second = fmul float %again, %a
-    %bits = bitcast float %second to i32
-    %one = insertelement <2 x float> zeroinitializer, float %first, i32 0
-    %mixed = shufflevector <2 x float> %one, <2 x float> poison, <3 x i32> <i32 0, i32 1, i32 0>
-    USE(<3 x float> %mixed)
-    USE(float %second)
-    USE(i32 %bits))"));
-  Shader.moveAndCheck();
-  EXPECT_EQ(Shader.getProgram().getResultDwords(), 1U);
-  EXPECT_THAT(Shader.listOpcodes(), Not(Contains("fmul")));
-}
-
-TEST(CostTest, PrefersWorkInLoops) {
-  TestShader Shader(wrapInFunction(R"(
-  entry:
-    %a = CB(float, 0, 0)
-    %outside = fdiv float 1.0, %a
-    USE(float %outside)
-    br label %loop
-  loop:
-    %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-    %inside = fadd float %a, 1.0
-    USE(float %inside)
-    %next = add i32 %i, 1
-    %more = icmp ult i32 %next, 3
-    br i1 %more, label %loop, label %exit
-  exit:)"));
-  Shader.leaveFreeDwords(1);
-  Shader.moveAndCheck();
-  EXPECT_THAT(
-      Shader.getRemarks(),
-      ElementsAre(
-          "fdiv %outside stays on the GPU: the payload has no room for it",
-          "fadd %inside moves to the CPU, dword 127"));
-}
-
-TEST(CostTest, WideValueNeedsBothItsDwords) {
-  const std::string Text = wrapInFunction(R"(
-    %a = CB(double, 3, 0)
-    %r = fdiv double 1.0, %a
-    USE(double %r))");
-  TestShader Short(Text), Enough(Text);
-  Short.leaveFreeDwords(1);
-  EXPECT_FALSE(Short.runPass());
-  Enough.leaveFreeDwords(2);
-  Enough.moveAndCheck();
-  EXPECT_THAT(
-      Enough.print(),
-      HasSubstr(
-          "%r = call double @llvm.genx.GenISA.RuntimeValue.f64(i32 126)"));
 }
 
 TEST(LimitsTest, ChainLongerThanAProgramMovesInPartOnASmallStack) {

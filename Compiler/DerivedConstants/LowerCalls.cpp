@@ -150,6 +150,23 @@ static Lanes lowerThreeWayCompare(Opcode Less, ValueType Type,
   });
 }
 
+/// A shift has overflowed if shifting back does not undo it.
+static ValueId lowerSaturatingShift(ValueId X, ValueId Amount, bool IsSigned,
+                                    ProgramBuilder &B) {
+  ValueType Type = B.getType(X);
+  uint64_t Ones = getMask(getBits(Type));
+  ValueId Limit = B.addConstant(Type, IsSigned ? Ones >> 1 : Ones);
+  if (IsSigned) {
+    ValueId Sign =
+        B.add(Opcode::AShr, {X, B.addConstant(Type, getBits(Type) - 1)});
+    Limit = B.add(Opcode::Xor, {Limit, Sign});
+  }
+  ValueId Shifted = B.add(Opcode::Shl, {X, Amount});
+  ValueId Back =
+      B.add(IsSigned ? Opcode::AShr : Opcode::LShr, {Shifted, Amount});
+  return B.addSelect(B.addCompare(Opcode::Eq, Back, X), Shifted, Limit);
+}
+
 /// \p Value must be exact in \p Type.
 static ValueId addFloatConstant(double Value, ValueType Type,
                                 ProgramBuilder &B) {
@@ -185,6 +202,10 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
   if (Name == "ucmp" || Name == "scmp")
     return lowerThreeWayCompare(Name == "ucmp" ? Opcode::ULt : Opcode::SLt,
                                 Type, Operands, B);
+  if (Name == "ushl.sat" || Name == "sshl.sat")
+    return mapLanes(Operands, [&](ArrayRef<ValueId> X) {
+      return lowerSaturatingShift(X[0], X[1], Name == "sshl.sat", B);
+    });
   if (Name == "exp10")
     return mapOpcode(Opcode::Pow,
                      {{addFloatConstant(10, Type, B)}, Operands[0]}, B);
@@ -194,7 +215,7 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
   return {};
 }
 
-static std::optional<Opcode> getFPBinaryOpcode(const Value *Selector) {
+std::optional<Opcode> derived::getFPBinaryOpcode(const Value *Selector) {
   const auto *Known = dyn_cast<ConstantInt>(Selector);
   switch (Known ? Known->getLimitedValue() : 0) {
   case 1:

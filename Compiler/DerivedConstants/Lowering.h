@@ -14,6 +14,7 @@ namespace llvm {
 class CallInst;
 class Constant;
 class Instruction;
+class Value;
 } // namespace llvm
 
 namespace IGC::derived {
@@ -28,6 +29,9 @@ Lanes lowerInstruction(const llvm::Instruction &I,
 
 Lanes lowerCall(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
                 ProgramBuilder &B);
+
+/// Decodes the last operand of GenISA's FPBinaryOperator.
+std::optional<Opcode> getFPBinaryOpcode(const llvm::Value *Selector);
 
 /// Calls \p Lower for each lane. A scalar operand serves every lane.
 Lanes mapLanes(llvm::ArrayRef<Lanes> Operands,

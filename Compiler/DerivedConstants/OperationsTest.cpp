@@ -51,6 +51,12 @@ public:
     return add(Text, IsConstant);
   }
 
+  /// Returns a copy of \p Name that costs the GPU something.
+  std::string addWork(Shape T, const std::string &Name) {
+    return add(Form{"select {2}, {1}, {3}", T, {T, {Bool}, T}},
+               {Name, "true", Name});
+  }
+
   std::string load(Shape T, unsigned Index) {
     Shape Stored = T.Lane.Bits == 1 ? T.with(Byte) : T;
     unsigned Offset = Index * Stored.getBits() / 8 % 96;
@@ -98,11 +104,13 @@ void checkForms(ArrayRef<Form> Forms) {
     for (Shape Operand : F.Operands)
       Operands.push_back(Writer.load(Operand, Operands.size()));
     // A bare move of lanes would stay, as it saves nothing.
-    Operands[0] = Writer.add(Form{"select {2}, {1}, {3}",
-                                  F.Operands[0],
-                                  {F.Operands[0], {Bool}, F.Operands[0]}},
-                             {Operands[0], "true", Operands[0]});
-    Writer.use(F.Result, Writer.add(F, Operands));
+    Operands[0] = Writer.addWork(F.Operands[0], Operands[0]);
+    std::string Result = Writer.add(F, Operands);
+    // So would a last one that spreads its operand over more dwords.
+    StringRef Opcode = StringRef(F.Text).split(' ').first;
+    if (Opcode == "bitcast" || Opcode == "shufflevector")
+      Result = Writer.addWork(F.Result, Result);
+    Writer.use(F.Result, Result);
   }
   SCOPED_TRACE(Writer.finish());
   for (bool Retains : {false, true}) {

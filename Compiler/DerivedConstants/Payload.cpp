@@ -53,9 +53,10 @@ static uint64_t findEndOfReads(const Function &RuntimeValue) {
   return End;
 }
 
-void Payload::avoidDwordsReadBy(const Module &M) {
-  if (!Program.Results.empty() || !countFreeDwords())
-    return;
+bool Payload::avoidDwordsReadBy(const Module &M) {
+  if (!Program.Results.empty())
+    return false;
+  unsigned OldStart = getNextDword();
   for (const Function &F : M) {
     if (getGenISA(F) != GenISA::RuntimeValue)
       continue;
@@ -63,6 +64,7 @@ void Payload::avoidDwordsReadBy(const Module &M) {
     if (End > getNextDword())
       Context.m_constantPayloadNextAvailableGRFOffset = End * DwordBytes;
   }
+  return getNextDword() != OldStart;
 }
 
 unsigned Payload::getNextDword() const {
@@ -89,6 +91,7 @@ void Payload::publish(Listing Extended) {
     return;
   unsigned First = getFirstDword();
   unsigned End = First + Extended.countResultDwords();
+  Extended.Flush = Program.Flush;
   Program = std::move(Extended);
 
   Context.setDerivedConstantsProgram(encode(Program));

@@ -27,13 +27,14 @@ public:
   const Listing &getProgram() const { return Program; }
 
   /// Moves a new program's start past the dwords that \p M already reads, in
-  /// case the context does not know about them.
-  void avoidDwordsReadBy(const llvm::Module &M);
+  /// case the context does not know about them. Returns whether it moved.
+  bool avoidDwordsReadBy(const llvm::Module &M);
 
   unsigned getFirstDword() const;
   unsigned countFreeDwords() const;
 
-  /// Fills in the context's fields. \p Extended begins with the old results.
+  /// Fills in the context's fields. \p Extended begins with the old results,
+  /// and takes on the old flush modes.
   void publish(Listing Extended);
 
 private:

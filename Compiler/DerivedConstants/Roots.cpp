@@ -20,13 +20,33 @@ static Root refuse(const char *Obstacle) { return {{}, Obstacle}; }
 /// Returns the offset of a null pointer, or of one cast from a constant.
 static std::optional<APInt> getLiteralOffset(const Value *Pointer,
                                              const DataLayout &DL) {
-  unsigned Bits = DL.getIndexTypeSizeInBits(Pointer->getType());
+  unsigned Bits = DL.getPointerTypeSizeInBits(Pointer->getType());
   if (isa<ConstantPointerNull>(Pointer))
     return APInt(Bits, 0);
   if (Operator::getOpcode(Pointer) == Instruction::IntToPtr)
     if (auto *C = dyn_cast<ConstantInt>(cast<User>(Pointer)->getOperand(0)))
       return C->getValue().zextOrTrunc(Bits);
   return std::nullopt;
+}
+
+/// Whether \p Offset is the same positive number as an address, as an index and
+/// as an i32.
+static bool isInRange(const APInt &Offset, unsigned IndexBits) {
+  return Offset.getActiveBits() <
+         std::min({Offset.getBitWidth(), IndexBits, 32U});
+}
+
+static std::optional<APInt>
+applyGEP(const APInt &Offset, const GEPOperator &GEP, const DataLayout &DL) {
+  APInt Step(DL.getIndexTypeSizeInBits(GEP.getType()), 0);
+  if (!GEP.accumulateConstantOffset(DL, Step))
+    return std::nullopt;
+  // A narrow index may wrap around without carrying into the rest of the
+  // address, so it cannot be trusted to bring one back into range.
+  if (Step.getBitWidth() < Offset.getBitWidth() &&
+      !isInRange(Offset, Step.getBitWidth()))
+    return Offset;
+  return Offset + Step.sextOrTrunc(Offset.getBitWidth());
 }
 
 std::optional<APInt> RootFinder::findOffset(const Value *Pointer) {
@@ -43,8 +63,8 @@ std::optional<APInt> RootFinder::findOffset(const Value *Pointer) {
       Known != Offsets.end() ? Known->second : getLiteralOffset(Pointer, DL);
   for (const Operator *Link : reverse(Chain)) {
     const auto *GEP = dyn_cast<GEPOperator>(Link);
-    if (Offset && GEP && !GEP->accumulateConstantOffset(DL, *Offset))
-      Offset.reset();
+    if (Offset && GEP)
+      Offset = applyGEP(*Offset, *GEP, DL);
     Offsets[Link] = Offset;
   }
   return Offset;
@@ -68,7 +88,7 @@ std::optional<Root> RootFinder::matchLoad(const LoadInst &Load) {
   std::optional<APInt> Offset = findOffset(Load.getPointerOperand());
   if (!Offset)
     return refuse("its offset is not a constant");
-  if (Offset->isNegative() || Offset->ugt(INT32_MAX))
+  if (!isInRange(*Offset, DL.getIndexSizeInBits(Load.getPointerAddressSpace())))
     return refuse("its offset is out of range");
 
   Root Read;

@@ -2,15 +2,18 @@
 //
 // Growing a choice from nothing finds a costly value that many cheap ones use.
 // Shrinking one from everything finds values that pay only when moved together.
-// The better of the two is then improved by exchanges.
+// The better of the two is then improved by exchanges. A phase that runs out of
+// effort goes on with estimates, so it loses precision but leaves nothing out.
 
 #include "Compiler/DerivedConstants/Selection.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <optional>
 #include <queue>
+#include <utility>
 
 using namespace llvm;
 using namespace IGC;
@@ -26,9 +29,58 @@ static uint64_t getDensity(uint64_t Work, int Dwords) {
   return Dwords > 0 ? Work * 256 / Dwords : UINT64_MAX;
 }
 
+static std::pair<uint64_t, unsigned> getCost(const Tally &T) {
+  return {T.getWork(), T.getDwords()};
+}
+
 static bool isBetter(const Tally &A, const Tally &B) {
-  return std::pair(A.getWork(), A.getDwords()) <
-         std::pair(B.getWork(), B.getDwords());
+  return getCost(A) < getCost(B);
+}
+
+/// Returns the user of each node that has just one, and does not escape.
+static std::vector<std::optional<unsigned>>
+findOnlyUsers(const WorkGraph &Graph) {
+  std::vector<std::optional<unsigned>> OnlyUser(Graph.Nodes.size());
+  std::vector<bool> HasUser(Graph.Nodes.size());
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
+    for (unsigned Operand : Graph.Nodes[N].Operands) {
+      if (!HasUser[Operand] && !Graph.Nodes[Operand].Escapes)
+        OnlyUser[Operand] = N;
+      else if (OnlyUser[Operand] != N)
+        OnlyUser[Operand].reset();
+      HasUser[Operand] = true;
+    }
+  }
+  return OnlyUser;
+}
+
+/// Groups the \p Options that cost no work by the values that they rearrange.
+/// In each group, those that are farthest from any work come first.
+static std::vector<SmallVector<unsigned>>
+groupFreeOptions(const WorkGraph &Graph, ArrayRef<unsigned> Options) {
+  IntEqClasses Classes(Graph.Nodes.size());
+  std::vector<unsigned> Distance(Graph.Nodes.size());
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
+    if (Graph.Nodes[N].Work)
+      continue;
+    for (unsigned Operand : Graph.Nodes[N].Operands) {
+      if (!Graph.Nodes[Operand].Work && !Distance[Operand])
+        continue;
+      Classes.join(N, Operand);
+      Distance[N] = std::max(Distance[N], Distance[Operand] + 1);
+    }
+  }
+  Classes.compress();
+
+  std::vector<SmallVector<unsigned>> Groups(Classes.getNumClasses());
+  for (unsigned N : Options)
+    if (Distance[N])
+      Groups[Classes[N]].push_back(N);
+  for (SmallVector<unsigned> &Group : Groups)
+    llvm::sort(Group, [&](unsigned A, unsigned B) {
+      return std::pair(Distance[A], A) > std::pair(Distance[B], B);
+    });
+  return Groups;
 }
 
 namespace {
@@ -54,37 +106,41 @@ private:
   Effect probe(Tally &T, unsigned N);
   std::optional<uint64_t> rateMove(Tally &T, unsigned N);
 
+  void narrow(Tally &T, ArrayRef<unsigned> Group);
   void dropUseless(Tally &T);
   void shrink(Tally &T, std::optional<unsigned> Kept = std::nullopt);
   void grow(Tally &T, std::optional<unsigned> Banned = std::nullopt);
   void exchange(Tally &Best);
   void enumerate(Tally &T, ArrayRef<unsigned> Undecided, Tally &Best);
   void ration(Tally &Best);
+  void fill(Tally &T);
 
   const WorkGraph &Graph;
   const unsigned Budget;
   int64_t Effort = 0;
   /// The nodes worth trying, users before their operands.
   std::vector<unsigned> Options;
+  /// What moving each node saves at least, whichever options have moved.
+  std::vector<uint64_t> SureWork;
 };
 
 } // namespace
 
 Search::Search(const WorkGraph &Graph, unsigned Budget)
-    : Graph(Graph), Budget(Budget) {
-  // A node is not worth trying if its only user can move in no more space.
-  std::vector<unsigned> Users(Graph.Nodes.size());
-  std::vector<bool> UserIsBetter(Graph.Nodes.size());
-  for (unsigned N = Graph.Nodes.size(); N--;) {
-    const WorkGraph::Node &Node = Graph.Nodes[N];
-    if (Node.IsMovable && (Node.Escapes || Users[N] != 1 || !UserIsBetter[N]))
+    : Graph(Graph), Budget(Budget), SureWork(Graph.Nodes.size()) {
+  std::vector<std::optional<unsigned>> OnlyUser = findOnlyUsers(Graph);
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
+    SureWork[N] += Graph.Nodes[N].Work;
+    // A node is not worth trying if its only user can move in no more space.
+    std::optional<unsigned> User = OnlyUser[N];
+    bool UserIsBetter = User && Graph.Nodes[*User].IsMovable &&
+                        Graph.countDwords(*User) <= Graph.countDwords(N);
+    if (Graph.Nodes[N].IsMovable && !UserIsBetter)
       Options.push_back(N);
-    for (unsigned Operand : Node.Operands) {
-      ++Users[Operand];
-      UserIsBetter[Operand] =
-          Node.IsMovable && Graph.countDwords(N) <= Graph.countDwords(Operand);
-    }
+    else if (User)
+      SureWork[*User] += SureWork[N];
   }
+  std::reverse(Options.begin(), Options.end());
 }
 
 Search::Effect Search::probe(Tally &T, unsigned N) {
@@ -100,12 +156,37 @@ Search::Effect Search::probe(Tally &T, unsigned N) {
 
 /// Returns nothing unless moving \p N fits and saves work.
 std::optional<uint64_t> Search::rateMove(Tally &T, unsigned N) {
-  if (!hasEffort() || !T.isComputed(N))
+  if (!T.isComputed(N))
     return std::nullopt;
-  Effect Change = probe(T, N);
+  Effect Change = hasEffort()
+                      ? probe(T, N)
+                      : Effect{SureWork[N], int(T.countMissingDwords(N))};
   if (!Change.Work || T.getDwords() + Change.Dwords > Budget)
     return std::nullopt;
   return getDensity(Change.Work, Change.Dwords);
+}
+
+/// Free nodes may run on either processor. Moves back as many of \p Group as
+/// leaves the fewest dwords, given that every option below them has moved.
+void Search::narrow(Tally &T, ArrayRef<unsigned> Group) {
+  const uint64_t Work = T.getWork();
+  unsigned Least = T.getDwords();
+  SmallVector<unsigned> SinceLeast;
+  for (unsigned N : Group) {
+    if (!hasEffort())
+      break;
+    toggle(T, N);
+    if (T.getWork() > Work) {
+      toggle(T, N);
+    } else if (T.getDwords() < Least) {
+      Least = T.getDwords();
+      SinceLeast.clear();
+    } else {
+      SinceLeast.push_back(N);
+    }
+  }
+  for (unsigned N : SinceLeast)
+    toggle(T, N);
 }
 
 /// Moves back the nodes that are unused, and then those that save nothing.
@@ -128,7 +209,7 @@ void Search::shrink(Tally &T, std::optional<unsigned> Kept) {
     for (unsigned N : Options) {
       if (!T.isMoved(N) || N == Kept)
         continue;
-      uint64_t Work = hasEffort() ? probe(T, N).Work : Graph.Nodes[N].Work;
+      uint64_t Work = hasEffort() ? probe(T, N).Work : SureWork[N];
       Ranked.emplace_back(getDensity(Work, Graph.countDwords(N)), N);
     }
     if (Ranked.empty())
@@ -144,9 +225,9 @@ void Search::shrink(Tally &T, std::optional<unsigned> Kept) {
 
 /// Moves the nodes that save most, while any fits.
 void Search::grow(Tally &T, std::optional<unsigned> Banned) {
-  uint64_t WorkBefore;
+  std::pair<uint64_t, unsigned> Before;
   do {
-    WorkBefore = T.getWork();
+    Before = getCost(T);
     std::priority_queue<std::pair<uint64_t, unsigned>> Queue;
     for (unsigned N : Options)
       if (auto Density = N == Banned ? std::nullopt : rateMove(T, N))
@@ -154,17 +235,17 @@ void Search::grow(Tally &T, std::optional<unsigned> Banned) {
     while (!Queue.empty()) {
       auto [OldDensity, N] = Queue.top();
       Queue.pop();
-      // With no effort left, the old ratings still beat an empty payload.
-      bool IsPlausible = !hasEffort() && T.isComputed(N) &&
-                         T.getDwords() + Graph.countDwords(N) <= Budget;
       std::optional<uint64_t> Density = rateMove(T, N);
-      if (IsPlausible || Density >= OldDensity)
+      if (!Density)
+        continue;
+      // With no effort left, an old rating says more than a new estimate.
+      if (*Density >= OldDensity || !hasEffort())
         toggle(T, N);
-      else if (Density)
+      else
         Queue.emplace(*Density, N);
     }
     dropUseless(T);
-  } while (T.getWork() < WorkBefore);
+  } while (getCost(T) < Before);
 }
 
 /// Reverses one decision at a time, and rebuilds the choice around it.
@@ -223,20 +304,35 @@ void Search::ration(Tally &Best) {
   }
 }
 
+/// Moves whatever has work and still fits, and whatever takes no more dwords: a
+/// lane of a moved vector is better read than extracted. It needs no effort.
+void Search::fill(Tally &T) {
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (unsigned N = Graph.Nodes.size(); N--;) {
+      if (!Graph.Nodes[N].IsMovable || !T.isComputed(N))
+        continue;
+      unsigned Missing = T.countMissingDwords(N);
+      if (!Missing || (SureWork[N] && T.getDwords() + Missing <= Budget)) {
+        toggle(T, N);
+        Changed = true;
+      }
+    }
+  }
+}
+
 Tally Search::run() {
   beginPhase();
   Tally Best(Graph);
   for (unsigned N : Options)
-    if (Best.isComputed(N))
-      toggle(Best, N);
+    toggle(Best, N);
+  for (ArrayRef<unsigned> Group : groupFreeOptions(Graph, Options))
+    narrow(Best, Group);
+
+  beginPhase();
   dropUseless(Best);
   if (!fits(Best))
     ration(Best);
-
-  // A lane of a moved vector is better read than extracted.
-  for (unsigned N : Options)
-    if (Best.isComputed(N) && Best.isPaidFor(N))
-      toggle(Best, N);
+  fill(Best);
   return Best;
 }
 

@@ -134,6 +134,28 @@ TEST(SelectionTest, FillsTheBudgetWhenTheSearchIsCutShort) {
   EXPECT_EQ(solve(B.Graph, 128), 198U + (200 - 126) * 2);
 }
 
+TEST(SelectionTest, LeavesNoWorkThatFits) {
+  std::mt19937 Random(2);
+  for (unsigned Round = 0; Round < 10; ++Round) {
+    // The ladder is rated first, and takes all the effort.
+    GraphBuilder B;
+    B.Graph = makeRandomGraph(300, Random);
+    B.add(1, {}, /*Escapes=*/false);
+    B.add(1, {}, /*Escapes=*/false);
+    for (unsigned N = 302; N < 1500; ++N)
+      B.add(1, {N - 1, N - 2}, /*Escapes=*/false);
+    B.add(1, {1498, 1499}, /*Escapes=*/true);
+    unsigned Budget = Random() % 129;
+    Tally Choice = selectMoves(B.Graph, Budget);
+    ASSERT_LE(Choice.getDwords(), Budget);
+    for (unsigned N = 0; N < B.Graph.Nodes.size(); ++N) {
+      bool Fits = Choice.getDwords() + B.Graph.countDwords(N) <= Budget;
+      ASSERT_FALSE(Fits && Choice.isComputed(N) && B.Graph.Nodes[N].Work)
+          << "node " << N << " in round " << Round;
+    }
+  }
+}
+
 TEST(SelectionTest, OneCostlyPhaseDoesNotStarveTheNext) {
   GraphBuilder B;
   unsigned Chain = B.add(1, {}, /*Escapes=*/false);

@@ -2,8 +2,6 @@
 
 #include "Compiler/DerivedConstants/Tally.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 using namespace llvm;
 using namespace IGC::derived;
 
@@ -28,9 +26,12 @@ Tally::Tally(const WorkGraph &Graph)
       countComputation(N, +1);
 }
 
-bool Tally::isPaidFor(unsigned N) const {
-  return all_of(Graph->Nodes[N].Slots,
-                [&](unsigned Slot) { return SlotReaders[Slot] != 0; });
+unsigned Tally::countMissingDwords(unsigned N) const {
+  unsigned Missing = 0;
+  for (unsigned Slot : Graph->Nodes[N].Slots)
+    if (!SlotReaders[Slot])
+      Missing += Graph->SlotDwords[Slot];
+  return Missing;
 }
 
 void Tally::countReaders(unsigned N, int Change) {

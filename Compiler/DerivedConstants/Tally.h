@@ -44,8 +44,8 @@ public:
   bool isComputed(unsigned N) const { return Uses[N] && !Moved[N]; }
   bool isRead(unsigned N) const { return Uses[N] && Moved[N]; }
 
-  /// Whether other nodes already fill all the slots of \p N.
-  bool isPaidFor(unsigned N) const;
+  /// The dwords of the slots of \p N that no node fills yet.
+  unsigned countMissingDwords(unsigned N) const;
 
   /// The work that is left on the GPU.
   uint64_t getWork() const { return Work; }

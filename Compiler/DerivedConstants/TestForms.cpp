@@ -56,6 +56,7 @@ private:
     addCalls("ctpop bitreverse genx.GenISA.bfrev", 1);
     addCalls("abs ctlz cttz", 1, "i1 false");
     addCalls("umin umax smin smax uadd.sat sadd.sat usub.sat ssub.sat "
+             "ushl.sat sshl.sat "
              "genx.GenISA.umulH genx.GenISA.imulH",
              2);
     addCalls("fshl fshr", 3);

@@ -146,6 +146,15 @@ DerivedConstantsProgram TestShader::getProgram() const {
       .value();
 }
 
+std::vector<uint32_t> TestShader::evaluate(ArrayRef<uint32_t> Buffer) const {
+  DrawBindings Bindings;
+  Bindings.Buffers[0] = {Buffer.data(), 4 * Buffer.size()};
+  DerivedConstantsProgram Program = getProgram();
+  std::vector<uint32_t> Results(Program.getResultDwords());
+  Program.evaluate(Bindings, Results.data());
+  return Results;
+}
+
 /// Returns the number of fully defined scalars that it compared.
 static unsigned expectSameRun(const Function &Before, const Function &After,
                               const check::Input &In,

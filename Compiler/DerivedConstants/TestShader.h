@@ -37,6 +37,8 @@ public:
   void moveAndCheck();
 
   DerivedConstantsProgram getProgram() const;
+  /// Returns the program's results, with \p Buffer bound as buffer 0.
+  std::vector<uint32_t> evaluate(llvm::ArrayRef<uint32_t> Buffer) const;
   std::string print() const;
   const llvm::Module &getOriginal() const { return *Original; }
 
