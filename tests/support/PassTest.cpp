@@ -2,8 +2,7 @@
 
 #include "tests/support/PassTest.h"
 
-#include "Compiler/CodeGenContextWrapper.hpp"
-#include "Compiler/MetaDataUtilsWrapper.h"
+#include "Optimizer/Registry/Passes.h"
 #include "tools/check/Contract.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -43,9 +42,7 @@ legacyPipeline(std::function<void(legacy::PassManagerBase &)> AddPasses) {
   return
       [AddPasses = std::move(AddPasses)](Module &M, CodeGenContext &Context) {
         legacy::PassManager PM;
-        PM.add(new CodeGenContextWrapper(&Context));
-        PM.add(new MetaDataUtilsWrapper(Context.getMetaDataUtils(),
-                                        Context.getModuleMetaData()));
+        addContextWrappers(PM, Context);
         AddPasses(PM);
         return PM.run(M);
       };
@@ -85,19 +82,29 @@ static std::vector<uint64_t> parseNumbers(StringRef List) {
   return Numbers;
 }
 
-/// Visits the groups of each line of \p IR that \p Pattern matches.
-static void forEachComment(StringRef IR, StringRef Pattern,
+/// Visits the groups of each line of \p IR that \p Pattern matches. It is a
+/// failure if only \p Lookalike does, since that line would check nothing.
+static void forEachComment(StringRef IR, StringRef Pattern, StringRef Lookalike,
                            function_ref<void(ArrayRef<StringRef>)> Visit) {
-  Regex Expression(Pattern);
+  Regex Exact(Pattern), Loose(Lookalike);
   SmallVector<StringRef> Groups;
-  for (StringRef Line : split(IR, '\n'))
-    if (Line.contains(';') && Expression.match(Line.trim(), &Groups))
+  for (StringRef Line : split(IR, '\n')) {
+    if (!Line.contains(';'))
+      continue;
+    if (Exact.match(Line.trim(), &Groups))
       Visit(Groups);
+    else if (Loose.match(Line))
+      ADD_FAILURE() << "malformed: " << Line.trim().str()
+                    << "\nthe whole line must match " << Pattern.str();
+  }
 }
 
 static void readConstantBuffers(StringRef IR, check::ConstantBuffers &Buffers) {
-  forEachComment(IR, "^; cb([0-9]|1[0-4]):(.*)$", [&](auto Groups) {
-    std::vector<uint8_t> &Buffer = Buffers[parseNumbers(Groups[1])[0]];
+  StringRef Lookalike = ";[[:blank:]]*cb *[0-9]+ *[:=]";
+  forEachComment(IR, "^; cb([0-9]+):(.*)$", Lookalike, [&](auto Groups) {
+    uint64_t Id = parseNumbers(Groups[1])[0];
+    ASSERT_LT(Id, Buffers.size()) << "there is no such constant buffer";
+    std::vector<uint8_t> &Buffer = Buffers[Id];
     for (uint64_t Dword : parseNumbers(Groups[2]))
       for (unsigned Shift = 0; Shift < 32; Shift += 8)
         Buffer.push_back(Dword >> Shift);
@@ -106,7 +113,9 @@ static void readConstantBuffers(StringRef IR, check::ConstantBuffers &Buffers) {
 
 static void checkStatedValues(StringRef IR, const Outcome &Result) {
   StringRef Pattern = R"(^; ([[:alnum:]_.]+)\((.*)\) = ([[:xdigit:]x]+)$)";
-  forEachComment(IR, Pattern, [&](auto Groups) {
+  StringRef Lookalike =
+      R"(;[[:blank:]]*@?[[:alnum:]_.]+ *\( *(([-+0-9]|true|false).*)?\) *(=|->))";
+  forEachComment(IR, Pattern, Lookalike, [&](auto Groups) {
     uint64_t Actual = Result.call(Groups[1], parseNumbers(Groups[2]));
     if (Actual != parseNumbers(Groups[3])[0])
       ADD_FAILURE() << "got 0x" << utohexstr(Actual, /*LowerCase=*/true)
@@ -118,18 +127,28 @@ static void checkStatedValues(StringRef IR, const Outcome &Result) {
 static void checkBehavior(const check::Comparison &Versions,
                           const check::CheckOptions &Options,
                           const std::string &Output) {
+  bool HasVerdict = false;
+  std::string Forgiven;
   for (const Function &F : Versions.getOriginal()) {
     if (F.isDeclaration())
       continue;
     check::Verdict Found = Versions.check(F, Options);
+    std::string Excuse =
+        "@" + F.getName().str() + " was not run: " + Found.Detail + "\n";
+    // A helper may need arguments that only its callers can make.
+    bool IsHelper = F.hasLocalLinkage() || !F.use_empty();
+    if (Found.Result == check::Verdict::NotRun && IsHelper) {
+      Forgiven += Excuse;
+      continue;
+    }
+    HasVerdict = true;
     if (Found.Result == check::Verdict::Differs)
       ADD_FAILURE() << Found.Detail << '\n' << Output;
-    // A helper may need arguments that only its callers can make.
-    else if (Found.Result == check::Verdict::NotRun && !F.hasLocalLinkage() &&
-             F.use_empty())
-      ADD_FAILURE() << "@" << F.getName().str()
-                    << " was not run: " << Found.Detail;
+    else if (Found.Result == check::Verdict::NotRun)
+      ADD_FAILURE() << Excuse;
   }
+  if (!HasVerdict && !Forgiven.empty())
+    ADD_FAILURE() << "nothing was compared:\n" << Forgiven;
 }
 
 PassTest::PassTest() {

@@ -74,10 +74,12 @@ protected:
   /// 1. the verifier accepts input and output, and no error is reported;
   /// 2. the output is legal, if ExpectsLegalOutput;
   /// 3. each function behaves as before wherever the original is defined, which
-  ///    for one that is not internal must be on at least one input;
+  ///    must be on some input for each one that is neither internal nor used,
+  ///    and for at least one function;
   /// 4. the changed flag is true exactly when the IR differs;
   /// 5. a second run changes nothing;
   /// 6. each line `; f(a, b, c) = r` holds. `; cb0: ...` fills a buffer.
+  ///    A comment that only resembles one of those is a failure.
   Outcome run(llvm::StringRef IR, const Transform &Apply);
   Outcome run(llvm::StringRef IR, const PassFactory &Create);
 

@@ -63,6 +63,12 @@ TEST_F(PassTest, FunctionThatIsNeverDefinedFails) {
                           "was not run");
 }
 
+TEST_F(PassTest, HelpersAloneDoNotPass) {
+  std::string Helper = "define internal void @g() { unreachable }";
+  EXPECT_NONFATAL_FAILURE(run(Helper, doNothing), "nothing was compared");
+  EXPECT_THAT(run(Helper + AddOne, doNothing), IsUnchanged());
+}
+
 TEST_F(PassTest, FalseChangedFlagFails) {
   ChecksSecondRun = false;
   auto Lie = [](Module &, CodeGenContext &) { return true; };
@@ -79,6 +85,15 @@ TEST_F(PassTest, ChangeOnSecondRunFails) {
 TEST_F(PassTest, WrongStatedValueFails) {
   EXPECT_NONFATAL_FAILURE(run(std::string("; f(1) = 5\n") + AddOne, doNothing),
                           "got 0x2");
+}
+
+TEST_F(PassTest, MalformedCommentFails) {
+  for (std::string Line :
+       {"; f(1) = -1", "; @f(1) = 2", "; f(1) = 2, of course", ";f(1)=2",
+        ";; f(1) == 2", "; cb0 : 1", "declare void @g() ; f(1) = 2"})
+    EXPECT_NONFATAL_FAILURE(run(Line + AddOne, doNothing), "malformed");
+  EXPECT_THAT(run(std::string("; f(x) = x + 1") + AddOne, doNothing),
+              IsUnchanged());
 }
 
 TEST_F(PassTest, ErrorMustBeExpected) {

@@ -20,6 +20,8 @@ Tally &Tally::operator+=(const Tally &Other) {
   Failed += Other.Failed;
   NotRun += Other.NotRun;
   Native += Other.Native;
+  InputsCompared += Other.InputsCompared;
+  InputsTried += Other.InputsTried;
   return *this;
 }
 
@@ -85,6 +87,10 @@ static void checkFunction(const Comparison &Versions, const Function &F,
   Verdict Found = Versions.check(F, Options);
   if (Found.Result == Verdict::Agrees) {
     ++Result.Counts.Passed;
+    Result.Counts.InputsCompared += Found.NumCompared;
+    Result.Counts.InputsTried += Found.NumTried;
+    if (!Found.Detail.empty())
+      Result.Notes += "note: " + Name + ": " + Found.Detail + "\n";
   } else if (Found.Result == Verdict::Differs) {
     ++Result.Counts.Failed;
     Result.Log += "FAILED: " + Found.Detail + "\n";
@@ -92,6 +98,47 @@ static void checkFunction(const Comparison &Versions, const Function &F,
     ++Result.Counts.NotRun;
     Result.Log += "not run: " + Name + ": " + Found.Detail + "\n";
   }
+}
+
+/// If the child process dies, that is a failure of \p Culprit.
+static Findings isolate(StringRef Culprit, function_ref<Findings()> Work) {
+  absl::StatusOr<std::string> Answer = runIsolated([&] {
+    Findings Result = Work();
+    return std::string(reinterpret_cast<char *>(&Result.Counts),
+                       sizeof(Tally)) +
+           Result.Log + '\0' + Result.Notes;
+  });
+  if (!Answer.ok())
+    return fail(Culprit + " " + std::string(Answer.status().message()));
+  Findings Result;
+  std::memcpy(&Result.Counts, Answer->data(), sizeof(Tally));
+  auto [Log, Notes] = StringRef(*Answer).drop_front(sizeof(Tally)).split('\0');
+  Result.Log = Log;
+  Result.Notes = Notes;
+  return Result;
+}
+
+static bool isChosen(const Function &F, const Plan &Steps) {
+  return !F.isDeclaration() &&
+         (Steps.Only.empty() || F.getName() == Steps.Only);
+}
+
+static Findings checkFunctions(const Comparison &Versions, Module &M,
+                               CodeGenContext &Context, const Plan &Steps) {
+  CheckOptions Options = Steps.Options;
+  useDerivedConstants(Context, Options.Machine);
+  Findings Result;
+  if (Steps.Legalizes) {
+    allowLegalization(Context, Options);
+    for (Function &F : M)
+      if (isChosen(F, Steps) && isExemptFromLegality(F, Context))
+        Result.Notes += "note: @" + F.getName().str() +
+                        ": not legalized, because !igc.functions omits it\n";
+  }
+  for (const Function &F : Versions.getOriginal())
+    if (isChosen(F, Steps))
+      checkFunction(Versions, F, Options, Steps, Result);
+  return Result;
 }
 
 static Findings checkInPlace(Module &M, const Plan &Steps) {
@@ -105,31 +152,12 @@ static Findings checkInPlace(Module &M, const Plan &Steps) {
     return fail(Fault);
   // From here on, the limit on steps ends every run.
   limitTime(0);
-
-  CheckOptions Options = Steps.Options;
-  useDerivedConstants(Context, Options.Machine);
-  if (Steps.Legalizes)
-    allowLegalization(Context, Options);
-  Findings Result;
-  for (const Function &F : Versions.getOriginal())
-    if (!F.isDeclaration() && (Steps.Only.empty() || F.getName() == Steps.Only))
-      checkFunction(Versions, F, Options, Steps, Result);
-  return Result;
+  return isolate("the checker itself",
+                 [&] { return checkFunctions(Versions, M, Context, Steps); });
 }
 
 Findings checkModule(Module &M, const Plan &Steps) {
-  absl::StatusOr<std::string> Answer = runIsolated([&] {
-    Findings Result = checkInPlace(M, Steps);
-    return std::string(reinterpret_cast<char *>(&Result.Counts),
-                       sizeof(Tally)) +
-           Result.Log;
-  });
-  if (!Answer.ok())
-    return fail("the passes " + std::string(Answer.status().message()));
-  Findings Result;
-  std::memcpy(&Result.Counts, Answer->data(), sizeof(Tally));
-  Result.Log = Answer->substr(sizeof(Tally));
-  return Result;
+  return isolate("the passes", [&] { return checkInPlace(M, Steps); });
 }
 
 } // namespace IGC::check

@@ -33,6 +33,9 @@ struct Tally {
   unsigned NotRun = 0;
   /// Those of the passed functions that ORC confirmed.
   unsigned Native = 0;
+  /// The inputs of the passed functions.
+  uint64_t InputsCompared = 0;
+  uint64_t InputsTried = 0;
 
   Tally &operator+=(const Tally &Other);
 };
@@ -43,6 +46,8 @@ struct Findings {
   Tally Counts;
   /// Names each function that failed or was not run, and says why.
   std::string Log;
+  /// Says what was left unchecked, such as the inputs that were skipped.
+  std::string Notes;
 };
 
 /// Works in a child process, so \p M stays as it is. A crash, a hang, an error

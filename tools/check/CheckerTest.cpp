@@ -1,14 +1,8 @@
 // CheckerTest.cpp - The checker catches wrong transforms, and passes right
 // ones.
 
-#include "tools/check/Checker.h"
-
+#include "tools/check/CheckerFixture.h"
 #include "tools/check/generate/Generator.h"
-
-#include "llvm/AsmParser/Parser.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/SourceMgr.h"
-#include "gmock/gmock.h"
 
 #include <csignal>
 #include <unistd.h>
@@ -16,69 +10,10 @@
 using namespace llvm;
 using namespace IGC;
 using namespace IGC::check;
+using testing::AllOf;
 using testing::HasSubstr;
 
 namespace {
-
-class CheckerTest : public testing::Test {
-protected:
-  CheckerTest() {
-    Steps.Apply = [](Module &, CodeGenContext &) {};
-    Steps.UsesOrc = false;
-    Steps.Options.Machine.MaxSteps = 1000;
-  }
-
-  /// Returns the log, and then the tally.
-  std::string check(const std::string &IR) {
-    SMDiagnostic Problem;
-    std::unique_ptr<Module> M = parseAssemblyString(IR, Problem, Context);
-    if (!M)
-      return "unreadable: " + Problem.getMessage().str();
-    Findings Result = checkModule(*M, Steps);
-    raw_string_ostream(Result.Log) << Result.Counts;
-    return Result.Log;
-  }
-
-  /// Checks the transform that turns one body of @f into another.
-  std::string rewrite(const std::string &Before, const std::string &After) {
-    Steps.Only = "f";
-    Steps.Apply = [](Module &M, CodeGenContext &) {
-      Function *Old = M.getFunction("f");
-      Old->setName("old");
-      M.getFunction("new")->setName("f");
-    };
-    std::string Parameters = "(i32 %a, i32 %b, i32* %p) {\n";
-    return check("declare void @yield(i32) \"igc-suspend\"\n"
-                 "define i32 @f" +
-                 Parameters + Before + "}\ndefine i32 @new" + Parameters +
-                 After + "}");
-  }
-
-  /// Checks the transform that replaces a float division by `Build(x, y)`.
-  std::string divideBy(Value *(*Build)(IRBuilder<> &, Value *, Value *)) {
-    Steps.Options.AllowsInexactDivision = true;
-    Steps.Options.NumInputs = 400;
-    Steps.Apply = [Build](Module &M, CodeGenContext &) {
-      Instruction &Division = M.begin()->front().front();
-      IRBuilder<> B(&Division);
-      Division.replaceAllUsesWith(
-          Build(B, Division.getOperand(0), Division.getOperand(1)));
-      Division.eraseFromParent();
-    };
-    return check(R"(define i32 @f(float %x, float %y) {
-      %q = fdiv float %x, %y
-      %bits = bitcast float %q to i32
-      %hash = mul i32 %bits, 40503
-      ret i32 %hash
-    })");
-  }
-
-  LLVMContext Context;
-  Plan Steps;
-};
-
-constexpr const char *Passed = "1 passed, 0 failed, 0 not run";
-constexpr const char *Trivial = "define i8 @f(i8 %a) { ret i8 %a }";
 
 TEST_F(CheckerTest, CatchesWrongValue) {
   EXPECT_THAT(rewrite("%r = ashr i32 %a, 1  ret i32 %r",
@@ -150,11 +85,93 @@ TEST_F(CheckerTest, CatchesEndlessLoop) {
               HasSubstr("the new code does not finish"));
 }
 
-TEST_F(CheckerTest, CatchesChangedSuspendCalls) {
-  const char *Before = "call void @yield(i32 %a)  ret i32 0";
-  EXPECT_THAT(rewrite(Before, "ret i32 0"), HasSubstr("after:  no call"));
-  EXPECT_THAT(rewrite(Before, "call void @yield(i32 %b)  ret i32 0"),
-              HasSubstr("external call 0 differs"));
+TEST_F(CheckerTest, UndefOperandDoesNotBlindStandIn) {
+  auto Call = [](const std::string &Operands) {
+    return "%r = call i32 @pure(" + Operands + ")  ret i32 %r";
+  };
+  std::string Open = Call("i32 %a, i32 undef"), Zero = Call("i32 %a, i32 0");
+  EXPECT_EQ(rewrite(Open, Zero), Passed);
+  EXPECT_THAT(rewrite(Zero, Open), HasSubstr("the result differs"));
+  EXPECT_THAT(rewrite(Open, Call("i32 %b, i32 undef")),
+              HasSubstr("the result differs"));
+}
+
+TEST_F(CheckerTest, PoisonAloneIsNotCompared) {
+  for (const char *Body :
+       {"ret i32 poison", "store i32 poison, i32* @shared  ret i32 undef"})
+    EXPECT_THAT(rewrite(Body, Body), HasSubstr("outputs are undef or poison"));
+  const char *Stores = "store i32 %a, i32* @shared  ret i32 poison";
+  EXPECT_EQ(rewrite(Stores, Stores), Passed);
+}
+
+TEST_F(CheckerTest, EachSmallArgumentMeetsEachFlavor) {
+  Steps.Options.NumInputs = 1000;
+  Parameters = "(i2 %k, i32* %p)";
+  for (std::string Value : {"0", "1", "2", "3"})
+    EXPECT_THAT(rewrite("%null = icmp eq i32* %p, null  %is = icmp eq i2 %k, " +
+                            Value +
+                            " %both = and i1 %null, %is"
+                            " %r = zext i1 %both to i32  ret i32 %r",
+                        "ret i32 0"),
+                HasSubstr("@f(0x" + Value + ", 0x0): the result differs"));
+}
+
+TEST_F(CheckerTest, SkippedInputsAreReported) {
+  EXPECT_EQ(check(Trivial), Passed);
+  EXPECT_EQ(Notes, "");
+  EXPECT_EQ(check("define i8 @f(i8 %a) { %r = udiv i8 1, %a  ret i8 %r }"),
+            Passed);
+  EXPECT_THAT(Notes, HasSubstr("@f: compared 255 of 256 inputs; first skip: a "
+                               "division overflows or is by zero"));
+}
+
+TEST_F(CheckerTest, AddressesGoByName) {
+  auto Address = [](const std::string &Name) {
+    return " ptrtoint void ()* @" + Name + " to i32 ";
+  };
+  std::string Plain = "%r =" + Address("log") + "ret i32 %r";
+  EXPECT_EQ(rewrite("%dead =" + Address("unknown") + Plain, Plain), Passed);
+  EXPECT_THAT(rewrite("%r =" + Address("unknown") + "ret i32 %r", Plain),
+              HasSubstr("the result differs"));
+
+  Steps.Apply = [](Module &M, CodeGenContext &) {
+    M.getNamedGlobal("unused")->eraseFromParent();
+    M.getNamedGlobal("g")->setAlignment(Align(64));
+  };
+  EXPECT_EQ(check("@unused = internal global i32 0  @g = global i32 0 "
+                  "define i32* @f() { ret i32* @g }"),
+            Passed);
+}
+
+TEST_F(CheckerTest, GlobalMayGoOnlyIfNothingCanReadIt) {
+  Steps.Only = "f";
+  Steps.Apply = [](Module &M, CodeGenContext &) {
+    GlobalVariable *G = M.getNamedGlobal("g");
+    while (!G->use_empty())
+      cast<Instruction>(G->user_back())->eraseFromParent();
+    G->eraseFromParent();
+  };
+  std::string Rest = "global i8 0 "
+                     "define void @f() { store i8 1, i8* @g  ret void }";
+  EXPECT_EQ(check("@g = internal " + Rest), Passed);
+  EXPECT_THAT(check("@g = " + Rest), HasSubstr("written only before"));
+  EXPECT_THAT(check("@g = internal " + Rest +
+                    "define void @h() { load i8, i8* @g  ret void }"),
+              HasSubstr("written only before"));
+}
+
+TEST_F(CheckerTest, MultiplyAddMayBeFusedButFmaNotSplit) {
+  Parameters = "(float %x, float %y, float %z)";
+  auto Call = [](const std::string &Name) {
+    return "%v = call float @llvm." + Name +
+           ".f32(float %x, float %y, float %z)"
+           " %i = bitcast float %v to i32"
+           " %ok = fcmp ord float %v, %v"
+           " %s = select i1 %ok, i32 %i, i32 0  ret i32 %s";
+  };
+  Steps.Options.NumInputs = 200;
+  EXPECT_EQ(rewrite(Call("fmuladd"), Call("fma")), Passed);
+  EXPECT_THAT(rewrite(Call("fma"), Call("fmuladd")), HasSubstr("differs"));
 }
 
 TEST_F(CheckerTest, SurvivesPassThatCrashesOrHangs) {
@@ -183,25 +200,37 @@ TEST_F(CheckerTest, NamesWhatItCannotRun) {
   EXPECT_THAT(Log, HasSubstr("0 passed, 0 failed, 2 not run"));
 }
 
-/// Returns the quotient moved \p Ulps away from zero, where that is normal.
-template <int Ulps> Value *divideAndNudge(IRBuilder<> &B, Value *X, Value *Y) {
-  Value *Quotient = B.CreateFDiv(X, Y);
-  Value *Bits = B.CreateBitCast(Quotient, B.getInt32Ty());
-  Value *Moved =
-      B.CreateBitCast(B.CreateAdd(Bits, B.getInt32(Ulps)), X->getType());
-  Value *IsOrdinary = B.CreateICmpULT(B.CreateSub(Bits, B.getInt32(0x30000000)),
-                                      B.getInt32(0x20000000));
-  return B.CreateSelect(IsOrdinary, Moved, Quotient);
+TEST_F(CheckerTest, WhatHasNoModelStopsOnlyItsUsers) {
+  std::string Log = check(R"(
+    @wide = global x86_fp80 0xK3FFF8000000000000000
+    define i8 @f() {
+      %r = load i8, i8* bitcast (x86_fp80* @wide to i8*)
+      ret i8 %r
+    }
+    define void @g(i8* dereferenceable(4611686018427387904) %p) { ret void }
+    define i8 @h(i8 %a) { ret i8 %a })");
+  EXPECT_THAT(Log, HasSubstr("@f: the value of @wide has no model"));
+  EXPECT_THAT(Log, HasSubstr("@g: the arguments need too much memory"));
+  EXPECT_THAT(Log, HasSubstr("1 passed, 0 failed, 2 not run"));
 }
 
-TEST_F(CheckerTest, DivisionIsHeldToItsBounds) {
-  EXPECT_EQ(divideBy(divideAndNudge<1>), Passed);
-  EXPECT_THAT(divideBy(divideAndNudge<4>), HasSubstr("out of bounds"));
-  EXPECT_THAT(divideBy([](IRBuilder<> &B, Value *X, Value *Y) {
-                Value *One = ConstantFP::get(X->getType(), 1);
-                return B.CreateFMul(X, B.CreateFDiv(One, Y));
-              }),
-              HasSubstr("out of bounds"));
+TEST_F(CheckerTest, BlockOperationCostsStepsByItsSize) {
+  Steps.Options.NumInputs = 1;
+  EXPECT_THAT(check(R"(
+    declare void @llvm.memset.p0i8.i32(i8*, i8, i32, i1)
+    define void @f(i8* dereferenceable(100000) %p) {
+      call void @llvm.memset.p0i8.i32(i8* %p, i8 0, i32 100000, i1 false)
+      ret void
+    })"),
+              AllOf(HasSubstr("does not end within 1000 steps"),
+                    HasSubstr("cut the limit to 251 steps")));
+}
+
+TEST_F(CheckerTest, OwnCrashIsNotBlamedOnThePasses) {
+  Steps.Options.Machine.Models["g"] = [](auto, auto &) -> Lanes { abort(); };
+  EXPECT_THAT(
+      check("declare void @g()  define void @f() { call void @g()  ret void }"),
+      HasSubstr("FAILED: the checker itself crashed"));
 }
 
 TEST_F(CheckerTest, LocalMemoryMayBeAddressedByOffset) {

@@ -20,12 +20,16 @@ void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
       !Module.NoNaNs && !Module.FiniteMathOnly);
 }
 
+bool isExemptFromLegality(Function &F, CodeGenContext &Context) {
+  return F.isDeclaration() || !PassEnvironment(Context).isListed(F);
+}
+
 std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {
   std::string List;
   raw_string_ostream OS(List);
   ModuleSlotTracker Slots(&M, /*ShouldInitializeAllMetadata=*/false);
   for (Function &F : M) {
-    if (F.isDeclaration() || !PassEnvironment(Context).isListed(F))
+    if (isExemptFromLegality(F, Context))
       continue;
     for (auto [I, Rule] : findIllegalInstructions(F, Context.platform)) {
       OS << "@" << F.getName() << ": illegal " << Rule << ":";

@@ -14,6 +14,9 @@ namespace IGC::check {
 /// says that they may.
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options);
 
+/// Whether the legalizer leaves \p F alone, as one that the back end ignores.
+bool isExemptFromLegality(llvm::Function &F, CodeGenContext &Context);
+
 /// Lists, one on each line, what is illegal in the functions that the back end
 /// compiles.
 std::string listIllegalInstructions(llvm::Module &M, CodeGenContext &Context);

@@ -47,7 +47,8 @@ cl::opt<unsigned> BufferBytes(
     cl::desc("Memory behind a pointer argument in a file (default 16384)"));
 cl::opt<uint64_t>
     MaxSteps("max-steps", cl::init(1'000'000), cl::value_desc("N"), Own,
-             cl::desc("Instructions in a run of the original (default 1e6)"));
+             cl::desc("Steps in a run of the original (default 1e6); each of "
+                      "the first four runs past it cuts it to a quarter"));
 cl::opt<unsigned>
     Seconds("timeout", cl::init(60), cl::value_desc("seconds"), Own,
             cl::desc("For the passes, and for native code (default 60)"));
@@ -146,7 +147,9 @@ static int checkFile(const Plan &Steps) {
     return reportFailure(getDisplayName(InputPath) + ": it does not define @" +
                          Only);
   Findings Result = checkModule(**M, Steps);
-  outs() << Result.Log;
+  outs() << Result.Notes << Result.Log;
+  if (all_of(**M, [](const Function &F) { return F.isDeclaration(); }))
+    outs() << getDisplayName(InputPath) << ": it defines no function\n";
   int Status = conclude(Result.Counts);
   if (IsReducing)
     return !(Result.Counts.Failed &&
@@ -170,6 +173,7 @@ static void save(const Module &M, StringRef Name) {
 
 static int checkRandomPrograms(Plan Steps, ArrayRef<Family> Families) {
   Tally Total;
+  std::string FirstNote;
   unsigned Stride = std::clamp(NumPrograms / 10, 1u, 1000u);
   for (unsigned Index = 0; Index < NumPrograms;) {
     LLVMContext Context;
@@ -179,6 +183,8 @@ static int checkRandomPrograms(Plan Steps, ArrayRef<Family> Families) {
     Findings Result = checkModule(*M, Steps);
     Total += Result.Counts;
     outs() << Result.Log;
+    if (FirstNote.empty())
+      FirstNote = Result.Notes;
     if (Result.Counts.Failed)
       save(*M, Name);
     if (Result.Counts.Failed && Total.Failed >= MaxFailures)
@@ -187,6 +193,9 @@ static int checkRandomPrograms(Plan Steps, ArrayRef<Family> Families) {
     if (Index % Stride == 0 && Index < NumPrograms)
       errs() << Index << " of " << NumPrograms << ": " << Total << '\n';
   }
+  if (Total.InputsCompared < Total.InputsTried)
+    outs() << FirstNote << "note: in all, compared " << Total.InputsCompared
+           << " of " << Total.InputsTried << " inputs\n";
   return conclude(Total);
 }
 
@@ -214,6 +223,12 @@ int main(int Argc, char **Argv) {
     return reportFailure("give either a file or --random=N");
   if (!NumInputs || (IsRandom && !NumPrograms))
     return reportFailure("--inputs and --random must be at least 1");
+  if (IsRandom &&
+      (Only.getNumOccurrences() || ExpectedFailure.getNumOccurrences()))
+    return reportFailure("--function and --expect-failure need a file");
+  if (BufferBytes > Memory::MaxObjectBytes)
+    return reportFailure("--buffer-size must be at most " +
+                         utostr(Memory::MaxObjectBytes));
 
   std::vector<const PassInfo *> List = getRequestedPasses();
   if (List.empty() && !IsRandom)

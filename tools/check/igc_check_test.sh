@@ -39,6 +39,31 @@ echo 'define <2 x float> @f(<2 x float> %y) {
 }' >chain.ll
 expect 0 '1 passed' chain.ll -igc-legalization --inputs=200
 
+# The branch is folded on a false promise, and the division is deleted.
+echo 'define i1 @lie(i1 returned %new, i1 %old) { ret i1 %old }
+define float @f(i1 %c, float %x, float %y) {
+  %taken = call i1 @lie(i1 false, i1 %c)
+  br i1 %taken, label %divide, label %skip
+divide:
+  %q = fdiv float %x, %y
+  ret float %q
+skip:
+  ret float 42.0
+}' >skip.ll
+expect 1 'result differs' skip.ll -igc-legalization -instcombine --function=f
+
+echo 'define i8 @f(i8 %a) { %r = udiv i8 1, %a ret i8 %r }
+define void @k() { ret void }
+!igc.functions = !{!0}
+!0 = !{void ()* @k, !{!{!"function_type", i32 0}}}' >notes.ll
+expect 0 '@f: compared 255 of 256 inputs' notes.ll -igc-legalization
+expect 0 '@f: not legalized' notes.ll -igc-legalization
+
+touch empty.ll
+expect 2 'empty.ll: it defines no function' empty.ll -igc-legalization
+expect 1 'need a file' --random=1 --function=f
+expect 1 'need a file' --random=1 --expect-failure
+expect 1 'at most' call.ll -igc-legalization --buffer-size=4000000000
 expect 1 'missing.ll' missing.ll -igc-legalization
 expect 1 'does not define @h' call.ll -igc-legalization --function=h
 expect 1 'name the passes' call.ll

@@ -5,6 +5,7 @@
 #include "tools/check/compare/Inputs.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -40,9 +41,11 @@ public:
         return skip(Expected);
       Found = compare(Expected, Actual);
     }
-    if (!Found)
+    if (!Found && hasOnlyUndefinedOutputs(Expected))
+      return {Verdict::NotRun, "all its outputs are undef or poison"};
+    if (!Found || agreesWithOtherChoice(Actual))
       return {Verdict::Agrees, "", 1};
-    if (const char *Excuse = findExcuse(Actual))
+    if (const char *Excuse = findExcuse(Expected, Actual))
       return {Verdict::NotRun, Excuse};
     std::string Detail = describeCall(Before, In) + ": " + *Found;
     if (!Quotients.getComplaint().empty())
@@ -60,11 +63,18 @@ private:
     return {Verdict::NotRun, LacksModel ? Stopped.Reason : Stopped.explain()};
   }
 
-  Run runTransformed(const Run &Expected) {
+  Environment getNewMachine(const Run &Expected) const {
     // One wide division can become a loop of a million steps.
     constexpr uint64_t StepsPerStep = 1000, Slack = 10;
     Environment New = Options.Machine;
     New.MaxSteps = Slack * New.MaxSteps + StepsPerStep * Expected.Steps;
+    // The original got by without, so a call that needs one is a difference.
+    New.StandsInForAll = true;
+    return New;
+  }
+
+  Run runTransformed(const Run &Expected) {
+    Environment New = getNewMachine(Expected);
     if (Options.AllowsInexactDivision)
       Quotients.record(New);
     return interpret(After, In, New);
@@ -74,14 +84,31 @@ private:
     return findDifference(Expected, Actual, Before, Options.Allowed);
   }
 
+  bool agreesWithOtherChoice(const Run &Actual) {
+    for (bool Environment::*Choice :
+         {&Environment::FusesMultiplyAdd, &Environment::ZeroesUndefOperands}) {
+      Environment Other = Old;
+      Other.*Choice = true;
+      if (Options.AllowsInexactDivision)
+        Quotients.replay(Other, /*OpensUnmatched=*/false);
+      Run Again = interpret(Before, In, Other);
+      if (Again.End == Ending::Returned && !compare(Again, Actual))
+        return true;
+    }
+    return false;
+  }
+
   bool agreesWithRerun(const Run &Actual) {
     Run Again = interpret(Before, In, Old);
     return Again.End != Ending::Returned || !compare(Again, Actual);
   }
 
   /// Looks for a reason why a difference proves nothing.
-  const char *findExcuse(const Run &Actual) {
+  const char *findExcuse(const Run &Expected, const Run &Actual) {
     if (Quotients.sawUnmatched()) {
+      Environment New = getNewMachine(Expected);
+      Quotients.recordEveryFloat(New);
+      interpret(After, In, New);
       Quotients.replay(Old, /*OpensUnmatched=*/true);
       if (agreesWithRerun(Actual))
         return "it depends on a division that the passes left no trace of";
@@ -112,22 +139,38 @@ Comparison::Comparison(Module &M)
 
 Comparison::~Comparison() = default;
 
+static std::string describeSkips(const Verdict &Total, uint64_t MaxSteps,
+                                 uint64_t LastMaxSteps) {
+  if (Total.NumCompared == Total.NumTried)
+    return "";
+  std::string Text = "no input could be compared: ";
+  if (Total.NumCompared)
+    Text =
+        formatv("compared {0} of {1} inputs; first skip: ", Total.NumCompared,
+                Total.NumTried);
+  Text += Total.Detail;
+  if (LastMaxSteps < MaxSteps)
+    Text += formatv("; endless runs cut the limit to {0} steps", LastMaxSteps);
+  return Text;
+}
+
 static Verdict tryInputs(const Function &Before, const Function &After,
                          const Replacements &Divisions,
                          const CheckOptions &Options) {
   constexpr unsigned MaxEndlessRuns = 4, MaxSecondOpinions = 64;
   uint64_t Bits = countArgumentBits(Before);
-  bool IsExhaustive = Bits <= std::min(Options.ExhaustiveBits, 31u);
+  bool IsExhaustive = Bits && Bits <= std::min(Options.ExhaustiveBits, 31u);
   unsigned Count = std::max(Options.NumInputs, IsExhaustive ? 1u << Bits : 0);
 
   Verdict Total;
   std::vector<Input> Agreed;
+  SymbolTable Symbols({Before.getParent(), After.getParent()});
   CheckOptions Current = Options;
+  Current.Machine.Symbols = &Symbols;
   unsigned NumEndless = 0;
   for (unsigned Index = 0; Index < Count; ++Index) {
-    Input In = makeInput(Before, Options.Seed, Index, Options.BufferBytes);
-    if (IsExhaustive)
-      setArgumentBits(In, Before, Index);
+    Input In = (IsExhaustive ? makeExhaustiveInput : makeInput)(
+        Before, Options.Seed, Index, Options.BufferBytes);
     Trial Attempt(Before, After, In, Divisions, Current);
     Verdict One = Attempt.run();
     if (One.Result == Verdict::Differs || Attempt.lacksModel())
@@ -141,13 +184,18 @@ static Verdict tryInputs(const Function &Before, const Function &After,
     if (One.Result == Verdict::Agrees && Agreed.size() < MaxSecondOpinions)
       Agreed.push_back(std::move(In));
   }
+  Total.NumTried = Count;
+  Total.Detail =
+      describeSkips(Total, Options.Machine.MaxSteps, Current.Machine.MaxSteps);
   if (!Total.NumCompared)
-    return {Verdict::NotRun, "no input could be compared: " + Total.Detail};
+    return Total;
+  Current.Machine.MaxSteps = Options.Machine.MaxSteps;
   if (Options.SecondOpinion)
     if (auto Objection =
-            Options.SecondOpinion(Before, After, Agreed, Options.Machine))
+            Options.SecondOpinion(Before, After, Agreed, Current.Machine))
       return {Verdict::Differs, *Objection};
-  return {Verdict::Agrees, "", Total.NumCompared};
+  Total.Result = Verdict::Agrees;
+  return Total;
 }
 
 Verdict Comparison::check(const Function &Before,

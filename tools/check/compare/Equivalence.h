@@ -32,10 +32,12 @@ struct CheckOptions {
 
 struct Verdict {
   enum Kind { Agrees, Differs, NotRun } Result = NotRun;
-  /// The call and both results, or why the function was not run.
+  /// The call and both results, or why the function was not run. If the
+  /// versions agree, it tells of the inputs that were skipped, if any were.
   std::string Detail;
   /// The inputs on which the original is defined, and the versions agree.
   unsigned NumCompared = 0;
+  unsigned NumTried = 0;
 };
 
 /// A module, and a copy of it as it was before the passes.

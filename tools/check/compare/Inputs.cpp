@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace IGC::check {
 
+static constexpr Flavor Cycle[] = {Flavor::Small, Flavor::Mixed, Flavor::Edges,
+                                   Flavor::Mixed};
+
 namespace {
 
 class InputBuilder {
@@ -50,6 +53,8 @@ private:
           !Parameter.getDereferenceableBytes() && Source.oneIn(6))
         return 0;
     }
+    // One byte too many is enough for the interpreter to refuse it.
+    Size = std::min(Size, Memory::MaxObjectBytes + 1);
     uint64_t &Shared = SharedBuffers[AddrSpace];
     if (IsOrdinary && Shared && Source.oneIn(4))
       return Shared;
@@ -59,6 +64,7 @@ private:
       Name += ", buffer " + utostr(In.Buffers.size());
     uint64_t Address = In.addBuffer(makeContents(Size), Name,
                                     hasNarrowAddresses(AddrSpace, DL));
+    In.Buffers.back().IsExclusive = Parameter.hasNoAliasAttr();
     if (IsOrdinary)
       Shared = Address;
     return Address;
@@ -88,8 +94,6 @@ private:
 
 Input makeInput(const Function &F, uint64_t Seed, unsigned Index,
                 size_t BufferBytes) {
-  constexpr Flavor Cycle[] = {Flavor::Small, Flavor::Mixed, Flavor::Edges,
-                              Flavor::Mixed};
   Input In;
   In.Seed = mix(Seed, Index);
   In.Sort = Cycle[Index % std::size(Cycle)];
@@ -107,7 +111,7 @@ uint64_t countArgumentBits(const Function &F) {
   return Count;
 }
 
-void setArgumentBits(Input &In, const Function &F, uint64_t Number) {
+static void setArgumentBits(Input &In, const Function &F, uint64_t Number) {
   for (const Argument &Parameter : F.args())
     for (auto [L, T] : zip(In.Arguments[Parameter.getArgNo()],
                            getLaneTypes(Parameter.getType())))
@@ -115,6 +119,16 @@ void setArgumentBits(Input &In, const Function &F, uint64_t Number) {
         L = Lane::of(L.width(), Number);
         Number >>= L.width();
       }
+}
+
+Input makeExhaustiveInput(const Function &F, uint64_t Seed, unsigned Index,
+                          size_t BufferBytes) {
+  uint64_t NumValues = uint64_t(1) << countArgumentBits(F);
+  uint64_t Number = Index % NumValues, Round = Index / NumValues;
+  unsigned Turn = (mix(Seed, Number) + Round) % std::size(Cycle);
+  Input In = makeInput(F, Seed, Index * std::size(Cycle) + Turn, BufferBytes);
+  setArgumentBits(In, F, Number);
+  return In;
 }
 
 std::string describeCall(const Function &F, const Input &In) {

@@ -11,11 +11,13 @@ namespace IGC::check {
 Input makeInput(const llvm::Function &F, uint64_t Seed, unsigned Index,
                 size_t BufferBytes);
 
+/// Gives the arguments that are not pointers their values in turn, and is
+/// otherwise like makeInput. Each round meets a value with another flavor.
+Input makeExhaustiveInput(const llvm::Function &F, uint64_t Seed,
+                          unsigned Index, size_t BufferBytes);
+
 /// The bits of all the arguments that are not pointers.
 uint64_t countArgumentBits(const llvm::Function &F);
-
-/// Deals out the bits of \p Number to those arguments.
-void setArgumentBits(Input &In, const llvm::Function &F, uint64_t Number);
 
 /// Prints `@f(0x1, 0x2)`.
 std::string describeCall(const llvm::Function &F, const Input &In);

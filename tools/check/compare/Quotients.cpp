@@ -54,6 +54,13 @@ void QuotientLog::record(Environment &Env) {
   };
 }
 
+void QuotientLog::recordEveryFloat(Environment &Env) {
+  Env.OnFloatResult = [this](const Instruction &I, auto, Lanes &Result) {
+    for (const Lane &L : Result)
+      EveryFloat.insert({I.getType()->getScalarType(), L.Bits});
+  };
+}
+
 void QuotientLog::replay(Environment &Env, bool OpensUnmatched) {
   Replayed.clear();
   Env.OnFloatResult = [this, OpensUnmatched, Model = Env.Floats](
@@ -63,23 +70,86 @@ void QuotientLog::replay(Environment &Env, bool OpensUnmatched) {
   };
 }
 
-/// Whether \p Quotient is `X * (1 / Y)`, computed in \p T or in float.
-static bool isPlainQuotient(const Lane &X, const Lane &Y, const Lane &Quotient,
-                            Type *T, FloatModel Model) {
-  // A constant's reciprocal is folded, and so exact.
-  for (Reciprocal Kind : {Model.Reciprocals, Reciprocal::Exact}) {
-    Model.Reciprocals = Kind;
-    for (Type *Wide : {T, Type::getFloatTy(T->getContext())}) {
-      FloatUnit Source(T, Model), Unit(Wide, Model);
-      Lane Inverse = Unit.compute(Instruction::FDiv, fromDouble(1, Wide),
-                                  Source.convertTo(Wide, Y));
-      Lane Product =
-          Unit.compute(Instruction::FMul, Source.convertTo(Wide, X), Inverse);
-      if (refines(Unit.convertTo(T, Product), Quotient, T))
-        return true;
-    }
+/// Lists what `X * (1 / Y)` may be, or for frem, `X - trunc(X / Y) * Y`.
+static Lanes approximate(unsigned Opcode, const Lane &X, const Lane &Y,
+                         const Lane &Inverse, const FloatUnit &Unit) {
+  Lane Product = Unit.compute(Instruction::FMul, X, Inverse);
+  if (Opcode != Instruction::FRem)
+    return {Product};
+  Lanes Results;
+  for (const Lane &Ratio : {Product, Unit.compute(Instruction::FDiv, X, Y)}) {
+    Lane Times = Unit.negate(*Unit.call("trunc", Ratio));
+    for (StringRef Rounding : {"fmuladd", "fma"})
+      Results.push_back(*Unit.call(Rounding, {Times, Y, X}));
   }
-  return false;
+  return Results;
+}
+
+/// Lists the results of the plain formula, computed in \p Wide.
+static Lanes approximateIn(Type *Wide, const Instruction &Division,
+                           const Lane &X, const Lane &Y,
+                           const FloatModel &Target) {
+  Type *T = Division.getType()->getScalarType();
+  // Whatever is constant is folded, and so is exact and not flushed.
+  const FloatModel Models[] = {Target, FloatModel()};
+  Lanes Results;
+  for (const FloatModel &ForX : Models)
+    for (const FloatModel &ForY : Models) {
+      Lane A = FloatUnit(T, ForX).convertTo(Wide, X);
+      Lane B = FloatUnit(T, ForY).convertTo(Wide, Y);
+      Lane Inverse = FloatUnit(Wide, ForY)
+                         .compute(Instruction::FDiv, fromDouble(1, Wide), B);
+      FloatUnit Unit(Wide, &ForX == &ForY ? ForX : Target);
+      for (const Lane &Result :
+           approximate(Division.getOpcode(), A, B, Inverse, Unit))
+        Results.push_back(Unit.convertTo(T, Result));
+    }
+  return Results;
+}
+
+static bool followsPlainFormula(const Instruction &Division, const Lane &X,
+                                const Lane &Y, const Lane &Quotient,
+                                const FloatModel &Model) {
+  Type *T = Division.getType()->getScalarType();
+  Lanes Results = approximateIn(T, Division, X, Y, Model);
+  if (T->getScalarSizeInBits() < 32)
+    Results.append(approximateIn(Type::getFloatTy(T->getContext()), Division, X,
+                                 Y, Model));
+  return any_of(Results, [&](const Lane &Result) {
+    return refines(Result, Quotient, T) ||
+           (Division.hasNoSignedZeros() &&
+            (Result.Bits | Quotient.Bits).shl(1).isZero());
+  });
+}
+
+static double getSmallestNormal(Type *T) {
+  return APFloat::getSmallestNormalized(T->getFltSemantics()).convertToDouble();
+}
+
+static bool isWithinBounds(const Instruction &Division, double Actual,
+                           double Exact, bool Flushes) {
+  Type *T = Division.getType()->getScalarType();
+  if (std::isnan(Exact))
+    return std::isnan(Actual);
+  if (std::signbit(Actual) != std::signbit(Exact) &&
+      !Division.hasNoSignedZeros())
+    return false;
+  if (Exact == 0 || std::isinf(Exact))
+    return Actual == Exact;
+  // Such a zero stands for the denormal that is nearest to the quotient.
+  if (Flushes && Actual == 0)
+    Actual = std::clamp(Exact, -getSmallestNormal(T), getSmallestNormal(T));
+  return measureUlps(Actual, Exact, T) <= (T->isFloatTy() ? 2.5 : 1);
+}
+
+/// Lists what the target may take \p Operand for. A denormal that is constant
+/// may have been scaled before it could be flushed.
+static SmallVector<double, 2> getReadings(const Lane &Operand, Type *T,
+                                          bool Flushes) {
+  double Value = toDouble(Operand.Bits, T);
+  if (Flushes && std::fabs(Value) < getSmallestNormal(T))
+    return {Value, std::copysign(0.0, Value)};
+  return {Value};
 }
 
 bool QuotientLog::isAllowed(const Instruction &Division, const Lane &X,
@@ -88,30 +158,49 @@ bool QuotientLog::isAllowed(const Instruction &Division, const Lane &X,
   Type *T = Division.getType()->getScalarType();
   if (!Quotient.isKnown())
     return false;
-  bool IsLoose = IsRelaxed || Division.hasApproxFunc();
-  if (Division.getOpcode() == Instruction::FRem)
-    return IsLoose;
-  if ((IsLoose || Division.hasAllowReciprocal()) &&
-      isPlainQuotient(X, Y, Quotient, T, Model))
-    return true;
-  if (T->isDoubleTy())
-    return false;
+  bool IsRemainder = Division.getOpcode() == Instruction::FRem;
+  if (!IsRemainder && !T->isDoubleTy()) {
+    bool Flushes = Model.flushes(T);
+    for (double A : getReadings(X, T, Flushes))
+      for (double B : getReadings(Y, T, Flushes))
+        if (isWithinBounds(Division, toDouble(Quotient.Bits, T), A / B,
+                           Flushes))
+          return true;
+  }
+  bool IsLoose = IsRelaxed || Division.hasApproxFunc() ||
+                 (!IsRemainder && Division.hasAllowReciprocal());
+  return IsLoose && followsPlainFormula(Division, X, Y, Quotient, Model);
+}
 
-  double A = toDouble(X.Bits, T), B = toDouble(Y.Bits, T), Exact = A / B;
-  double Actual = toDouble(Quotient.Bits, T);
-  auto IsNormal = [&](double Value) {
-    return APFloat(T->getFltSemantics(), fromDouble(Value, T)).isNormal();
-  };
-  if (Model.flushes(T) && !(IsNormal(A) && IsNormal(B) && IsNormal(Exact)))
+/// Whether the new code may have computed a quotient in some other place than
+/// its replacement, which was not seen to run. If not, it took another path.
+bool QuotientLog::mayBeElsewhere(const Instruction &Division,
+                                 function_ref<bool(const Lane &)> Fits) {
+  const Value *New = ReplacementOf[&Division];
+  // Only instructions are logged, and no phi is. A vector may be taken apart.
+  bool IsUnlogged = New ? !isa<Instruction>(New) || isa<PHINode>(New)
+                        : Division.getType()->isVectorTy();
+  if (IsUnlogged || Division.hasAllowReassoc() || Copied.contains(&Division))
     return true;
-  if (std::isnan(Exact))
-    return std::isnan(Actual);
-  if (std::signbit(Actual) != std::signbit(Exact) &&
-      !Division.hasNoSignedZeros())
+  Type *T = Division.getType()->getScalarType();
+  // A negation may have been folded into the copy.
+  if (none_of(EveryFloat, [&](const auto &Float) {
+        const auto &[Kind, Bits] = Float;
+        return Kind == T &&
+               (Fits(Bits) ||
+                Fits(Bits ^ APInt::getSignMask(Bits.getBitWidth())));
+      }))
     return false;
-  if (Exact == 0 || std::isinf(Exact))
-    return Actual == Exact;
-  return measureUlps(Actual, Exact, T) <= (T->isFloatTy() ? 2.5 : 1);
+  Copied.insert(&Division);
+  return true;
+}
+
+/// What a legalized division becomes if a copy of it gets constant operands.
+static Lane foldLegalized(const Instruction &Division, const Lane &X,
+                          const Lane &Y) {
+  Type *T = Division.getType()->getScalarType();
+  Type *Wide = T->isDoubleTy() ? T : Type::getFloatTy(T->getContext());
+  return approximateIn(Wide, Division, X, Y, FloatModel()).front();
 }
 
 void QuotientLog::adopt(const Instruction &Division,
@@ -128,17 +217,22 @@ void QuotientLog::adopt(const Instruction &Division,
     const Lane &X = (*Operands[0])[I], &Y = (*Operands[1])[I];
     if (std::max(X.Kind, Y.Kind) > Taint::AnyNaN || Result[I].isPoison())
       continue;
+    auto FitsLane = [&](const Lane &Quotient) {
+      return refines(Result[I], Quotient, T) ||
+             isAllowed(Division, X, Y, Quotient, Model);
+    };
     if (Log.empty()) {
       SawUnmatched = true;
-      if (OpensUnmatched)
+      if (!OpensUnmatched)
+        continue;
+      if (mayBeElsewhere(Division, FitsLane))
         Result[I] = Lane::unknown(X.width(), Taint::Chosen);
+      else if (Lane Folded = foldLegalized(Division, X, Y); FitsLane(Folded))
+        Result[I] = Folded;
       continue;
     }
     // A division that was moved out of a loop runs less often.
-    auto Fits = [&](const Lanes &Value) {
-      return isAllowed(Division, X, Y, Value[I], Model) ||
-             refines(Result[I], Value[I], T);
-    };
+    auto Fits = [&](const Lanes &Value) { return FitsLane(Value[I]); };
     const Lanes *Own = &Log[std::min(Turn, Log.size() - 1)];
     const Lanes *Match = Fits(*Own) ? Own : find_if(Log, Fits);
     if (Match == Log.end()) {

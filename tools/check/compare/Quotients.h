@@ -10,6 +10,7 @@
 #include "tools/check/execute/Execution.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/ValueHandle.h"
 
 namespace llvm {
@@ -32,8 +33,12 @@ public:
 
   /// Makes a run of the transformed module fill the log.
   void record(Environment &Env);
+  /// Makes such a run note all its floats, in case a division has been copied.
+  void recordEveryFloat(Environment &Env);
   /// Makes a run of the original use each logged quotient that is in bounds.
-  /// One that has no logged value stays exact, or else becomes unknown.
+  /// One that has no logged value stays exact, unless \p OpensUnmatched. Then
+  /// it is unknown if the new code may have computed it elsewhere, and is
+  /// otherwise what folding its expansion would give.
   void replay(Environment &Env, bool OpensUnmatched);
 
   bool sawUnmatched() const { return SawUnmatched; }
@@ -44,6 +49,8 @@ private:
   bool isAllowed(const llvm::Instruction &Division, const Lane &X,
                  const Lane &Y, const Lane &Quotient,
                  const FloatModel &Model) const;
+  bool mayBeElsewhere(const llvm::Instruction &Division,
+                      llvm::function_ref<bool(const Lane &)> Fits);
   void adopt(const llvm::Instruction &Division,
              llvm::ArrayRef<const Lanes *> Operands, Lanes &Result,
              const FloatModel &Model, bool OpensUnmatched);
@@ -52,6 +59,8 @@ private:
   llvm::DenseMap<const llvm::Value *, const llvm::Value *> ReplacementOf;
   llvm::DenseMap<const llvm::Value *, std::vector<Lanes>> Values;
   llvm::DenseMap<const llvm::Value *, size_t> Replayed;
+  llvm::DenseSet<std::pair<llvm::Type *, llvm::APInt>> EveryFloat;
+  llvm::DenseSet<const llvm::Value *> Copied;
   bool SawUnmatched = false;
   std::string Complaint;
 };

@@ -25,6 +25,9 @@ std::optional<std::string> findDifference(const Run &Before, const Run &After,
                                           const llvm::Function &F,
                                           const Tolerance &Allowed);
 
+/// Whether \p Done returned or stored something, but nothing that is defined.
+bool hasOnlyUndefinedOutputs(const Run &Done);
+
 /// Whether \p F does something other than \p Done when its allocas move.
 bool dependsOnStack(const llvm::Function &F, const Input &In,
                     Environment Machine, const Run &Done);

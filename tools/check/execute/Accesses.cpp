@@ -31,32 +31,33 @@ void Interpreter::createArgumentBuffers() {
       return;
     }
     New->Name = Buffer.Name;
+    New->IsExclusive = Buffer.IsExclusive;
     New->assign(Buffer.Contents);
   }
 }
 
-void Interpreter::createGlobals() {
+void Interpreter::createGlobals(const SymbolTable &Symbols) {
   SmallVector<std::pair<const GlobalVariable *, Object *>> Created;
-  for (const GlobalVariable &G : M.globals()) {
-    if (!G.getValueType()->isSized() || G.hasAppendingLinkage())
-      continue;
-    uint64_t Size = DL.getTypeAllocSize(G.getValueType());
-    if (!Size && G.isDeclaration())
-      Size = ResourceBytes;
-    uint64_t Alignment = DL.getPreferredAlign(&G).value();
+  for (const SymbolTable::Variable &V : Symbols.Variables) {
     Object *New = nullptr;
-    if (hasNarrowAddresses(G.getAddressSpace(), DL))
-      New = Outcome.State.allocate(Memory::Narrow, Size, Alignment);
+    if (V.IsNarrow)
+      New = Outcome.State.allocate(Memory::Narrow, V.Size, V.Alignment);
     if (!New)
-      New = Outcome.State.allocate(Memory::Globals, Size, Alignment);
+      New = Outcome.State.allocate(Memory::Globals, V.Size, V.Alignment);
     // One that is too large stops only the functions that use it.
     if (!New)
       continue;
-    New->Name = G.hasName() ? ("@" + G.getName()).str()
-                            : "@" + std::to_string(Created.size());
-    New->IsReadOnly = G.isConstant();
-    Constants[&G] = {Lane::of(getLaneWidth(G.getType(), DL), New->Address)};
-    Created.emplace_back(&G, New);
+    const auto *Own = find_if(
+        V.Versions, [&](const GlobalValue *G) { return G->getParent() == &M; });
+    if (Own == V.Versions.end()) {
+      Outcome.State.release(New->Address);
+      continue;
+    }
+    const GlobalVariable *G = *Own;
+    New->Name = V.Name;
+    New->IsReadOnly = G->isConstant();
+    Constants[G] = {Lane::of(getLaneWidth(G->getType(), DL), New->Address)};
+    Created.emplace_back(G, New);
   }
   for (auto [G, O] : Created) {
     if (G->hasInitializer())
@@ -64,6 +65,9 @@ void Interpreter::createGlobals() {
     else
       O->assign(Random(mix(In.Seed, xxHash64(O->Name)))
                     .bytes(O->Bytes.size(), In.Sort));
+    // So does one whose initializer cannot be computed.
+    O->HasModel = !isStopped();
+    Outcome.End = Ending::Returned;
   }
 }
 
@@ -127,6 +131,8 @@ Interpreter::Location Interpreter::locate(const Lane &Pointer,
   uint64_t Offset = Owner ? Address - Owner->Address : 0;
   if (!Owner || SaturatingAdd(Offset, Size) > Owner->Bytes.size())
     stop(Ending::Undefined, "an access is out of bounds");
+  else if (!Owner->HasModel)
+    stop(Ending::Unsupported, "the value of " + Owner->Name + " has no model");
   else if (!Owner->IsAlive)
     stop(Ending::Undefined, "an access is outside its object's lifetime");
   else if (Address % Alignment)
@@ -135,8 +141,8 @@ Interpreter::Location Interpreter::locate(const Lane &Pointer,
     stop(Ending::Undefined, "it writes to constant memory");
   if (isStopped())
     return {};
-  for (uint64_t I = 0; I < Size; ++I)
-    Owner->Bytes[Offset + I].Accesses |= Accesses;
+  charge(Size);
+  traceAccess({Owner, Offset}, Size, Accesses);
   return {Owner, Offset};
 }
 
@@ -145,10 +151,12 @@ Object *Interpreter::createOnStack(uint64_t Size, uint64_t Alignment,
   bool IsNarrow = DL.getPointerSizeInBits(AddrSpace) < 32;
   Object *New = Outcome.State.allocate(
       IsNarrow ? Memory::Narrow : Memory::Stack, Size, Alignment);
-  if (New)
-    Frames.back().Allocas.push_back(New->Address);
-  else
+  if (!New) {
     stop(Ending::OutOfSteps, "it needs too much stack");
+    return nullptr;
+  }
+  charge(Size);
+  Frames.back().Allocas.push_back(New->Address);
   return New;
 }
 
@@ -203,10 +211,19 @@ Lanes Interpreter::executeLoad(const LoadInst &Load, const Lane &Pointer) {
 
 Lanes Interpreter::executeStore(const StoreInst &Store, Operands Ops) {
   Type *T = Store.getValueOperand()->getType();
-  if (Location At = locate(Ops[1]->front(), Store.getPointerOperandType(),
-                           DL.getTypeStoreSize(T), Store.getAlign().value(),
-                           Written | getQualifiers(Store)))
-    At.Owner->store(At.Offset, T, DL, *Ops[0]);
+  uint64_t Size = DL.getTypeStoreSize(T);
+  auto [Owner, Offset] =
+      locate(Ops[1]->front(), Store.getPointerOperandType(), Size,
+             Store.getAlign().value(), Written | getQualifiers(Store));
+  if (!Owner)
+    return {};
+  Owner->store(Offset, T, DL, *Ops[0]);
+  if (Store.isVolatile())
+    for (uint64_t At = Offset; At < Offset + Size; ++At) {
+      Byte &Record = Owner->VolatileAccesses[At].back();
+      Record = Owner->Bytes[At];
+      Record.Accesses = Written;
+    }
   return {};
 }
 

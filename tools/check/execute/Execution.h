@@ -2,9 +2,11 @@
 
 #pragma once
 
+#include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "tools/check/execute/Floats.h"
 #include "tools/check/execute/Memory.h"
 #include "tools/check/execute/Random.h"
+#include "tools/check/execute/Symbols.h"
 
 #include <array>
 #include <functional>
@@ -24,6 +26,8 @@ struct Input {
     std::string Name;
     /// Whether its address should fit 16 bits.
     bool IsNarrow;
+    /// Whether its argument is noalias.
+    bool IsExclusive = false;
 
     Object *allocateIn(Memory &State) const;
   };
@@ -40,7 +44,6 @@ struct Input {
                      bool IsNarrow = false);
 };
 
-constexpr unsigned NumConstantBuffers = 15;
 using ConstantBuffers = std::array<std::vector<uint8_t>, NumConstantBuffers>;
 
 /// Computes the result of a call of a declared function.
@@ -49,7 +52,10 @@ using Model = std::function<Lanes(llvm::ArrayRef<Lanes> Arguments, Memory &)>;
 /// The machine that a function runs on.
 struct Environment {
   FloatModel Floats;
+  /// An instruction is a step, and so is each line of memory that it covers.
   uint64_t MaxSteps = 2'000'000;
+  /// Must cover the module that runs. If null, the module has one of its own.
+  const SymbolTable *Symbols = nullptr;
 
   /// An empty buffer is filled from the input's seed.
   ConstantBuffers Constants;
@@ -67,6 +73,10 @@ struct Environment {
   /// Whether what the target may choose, such as frozen poison, stays unknown.
   /// Otherwise it is junk, which shows wherever it is not masked.
   bool KeepsChoicesOpen = false;
+  /// Two choices that are too common to leave open: how fmuladd rounds, and
+  /// what a stand-in makes of an operand that is written as undef.
+  bool FusesMultiplyAdd = false;
+  bool ZeroesUndefOperands = false;
   bool RecordsExternalResults = false;
   /// Moves the allocas, to show whether a result depends on their addresses.
   uint64_t StackOffset = 0;
@@ -76,11 +86,29 @@ struct Environment {
       OnFloatResult;
 };
 
-/// A call that the world outside the module sees.
+/// Which objects a callee may read, apart from those that it is passed.
+enum class Sight {
+  None,
+  /// All but the buffers of noalias arguments.
+  Shared,
+  /// It lets other threads run, and they share those buffers too.
+  All,
+};
+
+/// A call or a fence that the world outside the module sees.
 struct TracedCall {
   std::string Callee;
   std::vector<llvm::Type *> Types;
   std::vector<Lanes> Arguments;
+
+  Sight Sees = Sight::None;
+  /// The names of the visible objects that it may read through its arguments.
+  std::vector<std::string> PassedObjects;
+  /// What it may read through each pointer to an alloca, by argument.
+  std::vector<std::pair<unsigned, std::vector<Byte>>> Payloads;
+  /// The lines of visible objects that were written between this call and the
+  /// next, by name and offset, as they were before that.
+  std::map<std::pair<std::string, uint64_t>, Object> Overwritten;
 };
 
 enum class Ending {

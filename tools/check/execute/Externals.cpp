@@ -181,39 +181,22 @@ std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
   return std::nullopt;
 }
 
-/// Records a call in a form that no pass may change.
-static TracedCall describe(const CallInst &Call, const Function &Callee,
-                           Operands Ops) {
-  GenISA Kind = getGenISA(Callee);
-  TracedCall Traced;
-  Traced.Callee =
-      Kind == GenISA::None ? Callee.getName() : getGenISABaseName(Callee);
-  // The splitter fills in the continuation.
-  for (unsigned I = isSuspendIntrinsic(Kind) ? 2 : 0; I < Ops.size(); ++I) {
-    Type *T = Call.getArgOperand(I)->getType();
-    Lanes Value = *Ops[I];
-    // A pass may move an alloca, as it may widen a sampler's coordinates.
-    if (T->isPointerTy() && Memory::isOnStack(Value[0].Bits.getLimitedValue()))
-      Value[0].Bits = 1;
-    if (T->isHalfTy() && (Kind == GenISA::Sample || Kind == GenISA::Gather)) {
-      Type *Float = Type::getFloatTy(T->getContext());
-      Value[0] = FloatUnit(T, FloatModel()).convertTo(Float, Value[0]);
-      T = Float;
-    }
-    Traced.Types.push_back(T);
-    Traced.Arguments.push_back(std::move(Value));
-  }
-  return Traced;
-}
-
-Lanes Interpreter::standIn(const TracedCall &Call, Type *T, uint64_t Salt) {
-  uint64_t Hash = mix(mix(In.Seed, Salt), xxHash64(Call.Callee));
-  for (auto [Argument, ArgumentType] : zip(Call.Arguments, Call.Types)) {
-    for (auto [L, Scalar] : zip(Argument, getLaneTypes(ArgumentType))) {
+Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
+                           uint64_t Salt) {
+  Type *T = Call.getType();
+  uint64_t Hash = mix(mix(In.Seed, Salt), xxHash64(Traced.Callee));
+  // The trace may leave out the first operands.
+  const Use *Operand = Call.arg_end() - Traced.Arguments.size();
+  for (auto [Argument, ArgumentType] : zip(Traced.Arguments, Traced.Types)) {
+    bool IsLiteral = isa<Constant>(*Operand++);
+    for (auto [Given, Scalar] : zip(Argument, getLaneTypes(ArgumentType))) {
       // Callers leave the operands that an intrinsic ignores undefined.
-      if ((Scalar->isPointerTy() && L.Kind >= Taint::Undef) ||
-          (Scalar->isFloatingPointTy() && isNaN(L, Scalar)))
+      bool IsIgnored =
+          Given.Kind >= Taint::Undef && (IsLiteral || Scalar->isPointerTy());
+      if ((IsIgnored && !Env.ZeroesUndefOperands) ||
+          (Scalar->isFloatingPointTy() && isNaN(Given, Scalar)))
         continue;
+      Lane L = IsIgnored ? Lane::of(Given.width(), 0) : Given;
       if (!L.isKnown())
         return makeUnknown(T, DL, L.Kind);
       for (unsigned Word = 0; Word < L.Bits.getNumWords(); ++Word)
@@ -248,9 +231,9 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &Callee,
   bool IsPure = !Suspends && (Call.onlyReadsMemory() || Kind > GenISA::Other);
   uint64_t Salt = IsPure ? 0 : Outcome.Trace.size() + 1;
   if (!IsPure)
-    Outcome.Trace.push_back(Traced);
+    traceCall(Traced, Call, Ops);
   if (!HasCustom)
-    return standIn(Traced, Call.getType(), Salt);
+    return standIn(Call, Traced, Salt);
 
   std::vector<Lanes> Arguments;
   for (const Lanes *Operand : Ops)

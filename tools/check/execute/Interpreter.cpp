@@ -40,13 +40,29 @@ Run Interpreter::run(const Function &F) {
     stop(Ending::Unsupported, "the data layout is big-endian");
   Outcome.State.skip(Memory::Stack, Env.StackOffset);
   createArgumentBuffers();
-  createGlobals();
+  std::optional<SymbolTable> Own;
+  const SymbolTable &Symbols = Env.Symbols ? *Env.Symbols : Own.emplace(&M);
+  placeFunctions(Symbols);
+  if (!isStopped())
+    createGlobals(Symbols);
   SmallVector<const Lanes *> Arguments;
   for (const Lanes &Argument : In.Arguments)
     Arguments.push_back(&Argument);
   if (!isStopped())
     Outcome.Result = callDefinition(F, Arguments);
   return std::move(Outcome);
+}
+
+void Interpreter::placeFunctions(const SymbolTable &Symbols) {
+  for (const auto &Versions : Symbols.Functions) {
+    uint64_t Address = FirstFunctionAddress + FunctionsByAddress.size();
+    FunctionsByAddress.push_back(nullptr);
+    for (const Function *F : Versions)
+      if (F->getParent() == &M) {
+        FunctionsByAddress.back() = F;
+        Constants[F] = {Lane::of(getLaneWidth(F->getType(), DL), Address)};
+      }
+  }
 }
 
 Lanes Interpreter::stop(Ending End, const Twine &Reason) {
@@ -88,6 +104,8 @@ const Lanes &Interpreter::get(const Value *V) {
   if (const Lanes *Known = Constants.find(C))
     return *Known;
   Lanes Result = evaluateConstant(*C);
+  if (isStopped())
+    return Nothing;
   return Constants[C] = std::move(Result);
 }
 
@@ -106,11 +124,6 @@ Lanes Interpreter::evaluateConstant(const Constant &C) {
     return Lanes(countLanes(T), Lane::of(getLaneWidth(T, DL), 0));
   if (const auto *Alias = dyn_cast<GlobalAlias>(&C))
     return get(Alias->getAliasee());
-  if (const auto *F = dyn_cast<Function>(&C)) {
-    FunctionsByAddress.push_back(F);
-    return {Lane::of(getLaneWidth(T, DL),
-                     FirstFunctionAddress + FunctionsByAddress.size() - 1)};
-  }
   if (const auto *Expression = dyn_cast<ConstantExpr>(&C)) {
     Instruction *I = Expression->getAsInstruction();
     Lanes Result = execute(*I);
@@ -236,7 +249,9 @@ Lanes Interpreter::execute(const Instruction &I) {
     Result = executeAtomic(*Update, Ops);
   else if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
     Result = executeExchange(*Exchange, Ops);
-  else if (!isa<FenceInst>(I))
+  else if (const auto *Fence = dyn_cast<FenceInst>(&I))
+    traceFence(*Fence);
+  else
     Result = evaluate(I, Ops);
   if (isStopped())
     return {};
@@ -257,7 +272,7 @@ Lanes Interpreter::executeCall(const CallInst &Call, Operands Ops) {
     if (isStopped() || !requireKnown(Target[0], "the callee"))
       return {};
     uint64_t Index = Target[0].Bits.getLimitedValue() - FirstFunctionAddress;
-    if (Index >= FunctionsByAddress.size())
+    if (Index >= FunctionsByAddress.size() || !FunctionsByAddress[Index])
       return stop(Ending::Undefined, "the callee is not a function");
     Callee = FunctionsByAddress[Index];
   }

@@ -71,6 +71,8 @@ private:
   Lanes execute(const llvm::Instruction &I);
   Lanes executeCall(const llvm::CallInst &Call, Operands Ops);
   void settleChoices(Lanes &Value);
+  void placeFunctions(const SymbolTable &Symbols);
+  void charge(uint64_t NumBytes) { Outcome.Steps += NumBytes / LineBytes; }
 
   // Operators.cpp
   Lanes evaluate(const llvm::Instruction &I, Operands Ops);
@@ -85,7 +87,7 @@ private:
 
   // Accesses.cpp
   void createArgumentBuffers();
-  void createGlobals();
+  void createGlobals(const SymbolTable &Symbols);
   void initialize(Object &O, uint64_t Offset, const llvm::Constant &Value);
   std::vector<uint8_t> getResourceContents(unsigned AddrSpace) const;
   Object *createOnStack(uint64_t Size, uint64_t Alignment, unsigned AddrSpace);
@@ -112,7 +114,15 @@ private:
   std::optional<Lanes> callGenISA(const llvm::CallInst &Call,
                                   const llvm::Function &Callee, Operands Ops);
   Lanes readPayload(llvm::Type *T, const Lane &Index);
-  Lanes standIn(const TracedCall &Call, llvm::Type *T, uint64_t Salt);
+  Lanes standIn(const llvm::CallInst &Call, const TracedCall &Traced,
+                uint64_t Salt);
+
+  // Trace.cpp
+  TracedCall describe(const llvm::CallInst &Call, const llvm::Function &Callee,
+                      Operands Ops);
+  void traceCall(TracedCall Traced, const llvm::CallInst &Call, Operands Ops);
+  void traceFence(const llvm::FenceInst &Fence);
+  void traceAccess(Location At, uint64_t Size, unsigned Accesses);
 
   const llvm::Module &M;
   const llvm::DataLayout &DL;
@@ -123,6 +133,7 @@ private:
   std::deque<Frame> Frames;
   const llvm::Instruction *Current = nullptr;
   ValueTable Constants;
+  const Lanes Nothing;
   std::vector<const llvm::Function *> FunctionsByAddress;
   std::vector<uint32_t> Payload;
   Random Junk{In.Seed};

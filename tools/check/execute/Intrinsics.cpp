@@ -121,9 +121,12 @@ Lanes Interpreter::callIntrinsic(const CallInst &Call, Operands Ops) {
     if (O && O->Name.empty() && O->Address == Address) {
       O->IsAlive = ID == Intrinsic::lifetime_start;
       O->Bytes.assign(O->Bytes.size(), Byte());
+      charge(O->Bytes.size());
     }
     return {};
   }
+  case Intrinsic::fmuladd:
+    return callByLanes(Call, Env.FusesMultiplyAdd ? "fma" : "fmuladd", Ops);
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
   case Intrinsic::launder_invariant_group:

@@ -120,6 +120,21 @@ void Object::overwrite(uint64_t Offset, ArrayRef<Byte> Source) {
   }
 }
 
+Object Object::saveLine(uint64_t Offset) const {
+  uint64_t End = std::min<uint64_t>(Offset + LineBytes, Bytes.size());
+  Object Saved;
+  Saved.Bytes.assign(Bytes.begin() + Offset, Bytes.begin() + End);
+  Saved.Floats.insert(Floats.lower_bound(Offset), Floats.lower_bound(End));
+  return Saved;
+}
+
+void Object::restoreLine(uint64_t Offset, const Object &Saved) {
+  copy(Saved.Bytes, Bytes.begin() + Offset);
+  Floats.erase(Floats.lower_bound(Offset),
+               Floats.lower_bound(Offset + LineBytes));
+  Floats.insert(Saved.Floats.begin(), Saved.Floats.end());
+}
+
 namespace {
 struct Extent {
   uint64_t Start, End;
@@ -137,11 +152,10 @@ static constexpr Extent Extents[Memory::NumRegions] = {
 };
 
 Object *Memory::allocate(Region Where, uint64_t Size, uint64_t Alignment) {
-  constexpr uint64_t MaxSize = 16 << 20;
   const Extent &Range = Extents[Where];
   uint64_t Address = alignTo(Range.Start + Used[Where], 2 * Alignment);
   Address += Alignment;
-  if (Size > MaxSize || Address + Size >= Range.End)
+  if (Size > MaxObjectBytes || Address + Size >= Range.End)
     return nullptr;
   Used[Where] = Address + Size + Range.Gap - Range.Start;
   Object &New = Objects[Address];

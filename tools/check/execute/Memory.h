@@ -21,6 +21,9 @@ struct Byte {
   Lane toLane() const;
 };
 
+/// The unit in which work on memory is charged, and old contents are kept.
+constexpr uint64_t LineBytes = 64;
+
 struct Object {
   /// Names the same object in both versions of a module. It is empty for an
   /// alloca, which no caller sees.
@@ -28,10 +31,17 @@ struct Object {
   uint64_t Address = 0;
   std::vector<Byte> Bytes;
   bool IsReadOnly = false;
+  /// Whether it is the buffer of a noalias argument.
+  bool IsExclusive = false;
+  /// False for a global whose initializer could not be computed.
+  bool HasModel = true;
   /// False outside the object's lifetime markers.
   bool IsAlive = true;
   /// The offsets at which floats were stored, and their types.
   std::map<uint64_t, llvm::Type *> Floats;
+  /// Each volatile access of the byte at an offset, with the value if it is a
+  /// plain store. Going by bytes lets a pass split an access.
+  std::map<uint64_t, std::vector<Byte>> VolatileAccesses;
 
   void assign(llvm::ArrayRef<uint8_t> Contents);
 
@@ -41,6 +51,10 @@ struct Object {
              llvm::ArrayRef<Lane> Value);
   /// Writes \p Source, but for its record of accesses.
   void overwrite(uint64_t Offset, llvm::ArrayRef<Byte> Source);
+
+  /// Copies the bytes and floats of the line that starts at \p Offset.
+  Object saveLine(uint64_t Offset) const;
+  void restoreLine(uint64_t Offset, const Object &Saved);
 };
 
 /// Address spaces share one range of addresses, so a cast keeps its object.
@@ -53,6 +67,7 @@ public:
   enum Region { Narrow, Arguments, Globals, Stack, NumRegions };
   static constexpr uint64_t FirstWideAddress = 0x1000000;
   static constexpr uint64_t FirstStackAddress = 0x40000000;
+  static constexpr uint64_t MaxObjectBytes = 16 << 20;
 
   /// Aligns the object to \p Alignment and no further, which exposes a lost
   /// alignment. Returns null when the region is full.

@@ -6,20 +6,9 @@
 #include "tools/check/loops/RandomLoops.h"
 #include "tools/check/suspends/RandomSuspends.h"
 
-#include "llvm/AsmParser/Parser.h"
-#include "llvm/Support/SourceMgr.h"
-
 using namespace llvm;
 
 namespace IGC::check {
-
-static void writeLoopNests(Module &M, uint64_t Seed) {
-  SMDiagnostic Problem;
-  if (parseAssemblyInto(MemoryBufferRef(writeLoopProgram(Seed), "loops"), &M,
-                        /*Index=*/nullptr, Problem))
-    report_fatal_error("a generated program is invalid: " +
-                       Problem.getMessage());
-}
 
 static void writeContinuations(Module &M, uint64_t Seed) {
   addSuspendingFunction(M, Seed);
@@ -41,7 +30,7 @@ ArrayRef<Family> getFamilies() {
       {"calls", emitCall, 1},
       {"suspends", emitSuspend, 2},
       {"constant-buffers", emitConstantBufferForm, 2},
-      {"loop-nests", nullptr, 3, writeLoopNests},
+      {"loop-nests", nullptr, 3, addLoopFunction},
       {"continuations", nullptr, 3, writeContinuations},
   };
   return Table;

@@ -284,10 +284,14 @@ void ProgramWriter::write() {
   PromoteMemToReg(Variables, DT);
 }
 
+void check::addLoopFunction(Module &M, uint64_t Seed) {
+  ProgramWriter(M, Seed).write();
+}
+
 std::string check::writeLoopProgram(uint64_t Seed) {
   LLVMContext Context;
   Module M("", Context);
-  ProgramWriter(M, Seed).write();
+  addLoopFunction(M, Seed);
   std::string Text;
   raw_string_ostream(Text) << M;
   return Text;
