@@ -104,6 +104,17 @@ TEST_F(CheckerTest, PoisonAloneIsNotCompared) {
   EXPECT_EQ(rewrite(Stores, Stores), Passed);
 }
 
+TEST_F(CheckerTest, PoisonLaneSparesTheRestOfItsByte) {
+  auto Reload = [](const std::string &Lane) {
+    return "%s = alloca <2 x i4>  store <2 x i4> <i4 poison, i4 5>, "
+           "<2 x i4>* %s  %v = load <2 x i4>, <2 x i4>* %s "
+           "%e = extractelement <2 x i4> %v, i32 " +
+           Lane + " %r = zext i4 %e to i32  ret i32 %r";
+  };
+  EXPECT_EQ(rewrite(Reload("1"), "ret i32 5"), Passed);
+  EXPECT_THAT(rewrite(Reload("1"), Reload("0")), HasSubstr("after:  poison"));
+}
+
 TEST_F(CheckerTest, EachSmallArgumentMeetsEachFlavor) {
   Steps.Options.NumInputs = 1000;
   Parameters = "(i2 %k, i32* %p)";

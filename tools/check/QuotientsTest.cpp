@@ -23,8 +23,8 @@ protected:
           Build(B, Division.getOperand(0), Division.getOperand(1)));
       Division.eraseFromParent();
     };
-    return check("define i32 @f(float %x, float %y) { %q = " + Operation +
-                 R"( float %x, %y
+    std::string Division = "%q = " + Operation + " float %x, %y";
+    return check("define i32 @f(float %x, float %y) {" + Division + R"(
       %bits = bitcast float %q to i32
       %hash = mul i32 %bits, 40503
       ret i32 %hash

@@ -177,9 +177,10 @@ bool QuotientLog::isAllowed(const Instruction &Division, const Lane &X,
 bool QuotientLog::mayBeElsewhere(const Instruction &Division,
                                  function_ref<bool(const Lane &)> Fits) {
   const Value *New = ReplacementOf[&Division];
+  bool IsDeleted = !New || isa<UndefValue>(New);
   // Only instructions are logged, and no phi is. A vector may be taken apart.
-  bool IsUnlogged = New ? !isa<Instruction>(New) || isa<PHINode>(New)
-                        : Division.getType()->isVectorTy();
+  bool IsUnlogged = IsDeleted ? Division.getType()->isVectorTy()
+                              : !isa<Instruction>(New) || isa<PHINode>(New);
   if (IsUnlogged || Division.hasAllowReassoc() || Copied.contains(&Division))
     return true;
   Type *T = Division.getType()->getScalarType();

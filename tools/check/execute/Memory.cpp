@@ -58,7 +58,10 @@ static Lane loadLane(ArrayRef<Byte> Bytes, uint64_t Bit, unsigned Width,
                [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
                  Bits.insertBits(Bytes[At].Bits >> Shift, Low, Count);
                  Unknown.insertBits(Bytes[At].Unknown >> Shift, Low, Count);
-                 Cause = std::max(Cause, Bytes[At].Kind);
+                 unsigned Mask = maskTrailingOnes<unsigned>(Count) << Shift;
+                 bool IsSpared = (Bytes[At].Spared & Mask) == Mask;
+                 Cause =
+                     std::max(Cause, IsSpared ? Taint::Undef : Bytes[At].Kind);
                });
   if (Cause == Taint::AnyNaN && T->isFloatingPointTy() &&
       Unknown == makeAnyNaN(T).Unknown && isNaN(Bits, T))
@@ -77,21 +80,25 @@ Lanes Object::load(uint64_t Offset, Type *T, const DataLayout &DL) const {
 /// The bytes must have been made undef.
 static void storeLane(MutableArrayRef<Byte> Bytes, uint64_t Bit,
                       const Lane &Value) {
-  forEachPiece(Bit, Value.width(),
-               [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
-                 Byte &B = Bytes[At];
-                 B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low)
-                           << Shift;
-                 B.Unknown &= ~(maskTrailingOnes<unsigned>(Count) << Shift);
-                 B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low)
-                              << Shift;
-                 if (Value.isPoison() || B.Kind == Taint::Poison)
-                   B = {0, 0xff, Taint::Poison, B.Accesses};
-                 else if (!B.Unknown)
-                   B.Kind = Taint::None;
-                 else if (Count == 8)
-                   B.Kind = Value.Kind;
-               });
+  forEachPiece(
+      Bit, Value.width(),
+      [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
+        Byte &B = Bytes[At];
+        B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low) << Shift;
+        unsigned Mask = maskTrailingOnes<unsigned>(Count) << Shift;
+        B.Unknown &= ~Mask;
+        B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low) << Shift;
+        if (Value.isPoison()) {
+          B.Spared = (B.Kind == Taint::Poison ? B.Spared : 0xff) & ~Mask;
+          B.Kind = Taint::Poison;
+        }
+        if (B.Kind == Taint::Poison)
+          return;
+        if (!B.Unknown)
+          B.Kind = Taint::None;
+        else if (Count == 8)
+          B.Kind = Value.Kind;
+      });
 }
 
 void Object::store(uint64_t Offset, Type *T, const DataLayout &DL,

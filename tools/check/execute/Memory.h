@@ -17,6 +17,8 @@ struct Byte {
   uint8_t Unknown = 0xff;
   Taint Kind = Taint::Undef;
   uint8_t Accesses = 0;
+  /// The bits of a poison byte that belong to other lanes, which keep theirs.
+  uint8_t Spared = 0;
 
   Lane toLane() const;
 };
