@@ -71,11 +71,12 @@ TEST_F(CheckerTest, VolatileAccessesKeepTheirNumberAndValues) {
   std::string B = "store volatile i32 %b, i32* %p ";
   std::string Load = "load volatile i32, i32* %p ";
   std::string End = A + "ret i32 0";
-  EXPECT_EQ(rewrite(B + Load + End, B + Load + End), Passed);
-  for (const std::string &Wrong :
-       {B + End, Load + B + End, A + Load + End, B + Load + A + End})
-    EXPECT_THAT(rewrite(B + Load + End, Wrong),
-                HasSubstr("differs in volatile access"))
+  std::string Before = B + Load + End;
+  const std::string Changes[] = {B + End, Load + B + End, A + Load + End,
+                                 B + Load + A + End};
+  EXPECT_EQ(rewrite(Before, Before), Passed);
+  for (const std::string &Wrong : Changes)
+    EXPECT_THAT(rewrite(Before, Wrong), HasSubstr("differs in volatile access"))
         << Wrong;
 }
 
