@@ -1,6 +1,6 @@
 // main.cpp - How each pass's time and memory grow with the size of its input.
 //
-// usage: growth [PASS]
+// usage: growth [--write=DIRECTORY] [PASS]
 
 #include "Optimizer/Registry/Passes.h"
 #include "tools/benchmarks/growth/Shapes.h"
@@ -9,15 +9,21 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <cmath>
 #include <ctime>
+#include <fstream>
 #include <malloc.h>
 
 using namespace llvm;
 using namespace IGC;
+
+static cl::opt<std::string> OnlyPass(cl::Positional, cl::desc("[pass]"));
+static cl::opt<std::string>
+    Directory("write", cl::desc("Write the inputs there, and time nothing"));
 
 static size_t BytesAllocated = 0;
 
@@ -95,6 +101,13 @@ static double measure(const PassInfo &Info) {
     sample(Info, SmallIR, Small);
     if (!Small.Changed)
       continue;
+    if (!Directory.empty()) {
+      std::string Stem = formatv("{0}/{1}: {2}", Directory.getValue(),
+                                 Info.getPassArgument(), S.Name);
+      std::ofstream(Stem + ".1.ll") << SmallIR;
+      std::ofstream(Stem + ".10.ll") << LargeIR;
+      continue;
+    }
     for (int Run = 0; Run != 5; ++Run) {
       sample(Info, SmallIR, Small);
       sample(Info, LargeIR, Large);
@@ -110,6 +123,8 @@ static double measure(const PassInfo &Info) {
 }
 
 int main(int Argc, char **Argv) {
+  cl::ParseCommandLineOptions(Argc, Argv);
+
   // Otherwise only the large size returns its memory to the system after a run,
   // and pays to get it back in the next.
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
@@ -121,7 +136,7 @@ int main(int Argc, char **Argv) {
   for (StringRef Name :
        {"igc-legalization", "GenOptLegalizer", "GenFDIVEmulation",
         "GenUpdateCB", "igc-licm", "break-struct-phi-nodes", "igc-split-async"})
-    if (Argc < 2 || Name == Argv[1])
+    if (OnlyPass.empty() || Name == OnlyPass)
       Worst = std::max(Worst, measure(*Registry.getPassInfo(Name)));
   outs() << formatv("worst ratio: {0:F1}\n", Worst);
 }
