@@ -21,7 +21,7 @@ public:
         NativeWord(isNonNativeInteger(Word, Layout) ? nullptr : Word) {}
 
   /// False means only that \p I needs a closer look.
-  bool isLegal(const llvm::Instruction &I) const {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool isLegal(const llvm::Instruction &I) const {
     using namespace llvm;
     Type *T = I.getType();
     switch (I.getOpcode()) {
@@ -83,7 +83,8 @@ private:
   static bool isSimple(const llvm::Value *V) {
     return !llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(V);
   }
-  static bool readsTwoSimple(const llvm::Instruction &I) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
+  readsTwoSimple(const llvm::Instruction &I) {
     return isSimple(I.getOperand(0)) && isSimple(I.getOperand(1));
   }
   bool isCommon(const llvm::Type *T) const {
