@@ -15,11 +15,9 @@
 #include "Compiler/Legalize/FloatFormat.h"
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
-#include "common/LLVMCompat/IR.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -89,25 +87,32 @@ static APFloat invert(const APFloat &Y) {
 
 namespace {
 
-/// 1 / (y * Scale). Scale is null where it would be 1.
+/// What the divisions by one y share.
 struct Reciprocal {
-  Value *Inverse = nullptr;
+  /// Null where it would be 1.
   Value *Scale = nullptr;
+  /// y * Scale.
+  Value *Divisor = nullptr;
+  /// 1 / Divisor.
+  Value *Inverse = nullptr;
+  /// What y / y comes to. Null until it is needed.
+  Value *NearlyOne = nullptr;
 };
 
 class DivisionExpander {
 public:
   explicit DivisionExpander(Rewriter &R)
       : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
-        One(ConstantFP::get(B.getContext(), APFloat(1.0F))) {}
+        One(ConstantFP::get(B.getContext(), APFloat(1.0F))), Two(B.getInt32(2)),
+        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)) {}
 
   Value *expand(Instruction &I);
 
 private:
   Value *divide(Instruction &I, Value *X, Value *Y);
-  Value *divideFloats(Value *X, Value *Y);
-  Value *makeEqualOperandsExact(Value *X, Value *Y, Value *Quotient);
-  Reciprocal getReciprocal(Value *Y);
+  Value *multiply(Value *X, const Reciprocal &By);
+  Value *divideExactlyIfEqual(Value *X, Value *Y);
+  Reciprocal &getReciprocal(Value *Y);
   Value *buildScale(Value *Y);
   Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
   Value *reinterpret(Value *V, Type *T);
@@ -118,11 +123,9 @@ private:
   Type *Float;
   Type *Word;
   Constant *One;
-  Constant *Zero = nullptr;
-  Constant *ExponentMask = nullptr;
-  Constant *TopScale = nullptr;
-  Constant *Two = nullptr;
-  Function *FMA = nullptr;
+  Constant *Two;
+  Constant *ExponentMask;
+  Constant *TopScale;
 
   /// The divisors met so far in one block, under one set of flags.
   SmallDenseMap<Value *, Reciprocal, 8> Reciprocals;
@@ -153,17 +156,12 @@ Value *DivisionExpander::reinterpret(Value *V, Type *T) {
 
 /// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
-  if (!Two) {
-    Two = B.getInt32(2);
-    ExponentMask = B.getInt32(0x3f << 23);
-    TopScale = B.getInt32(158 << 23);
-  }
   Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
   Quarter = build(Instruction::And, Quarter, ExponentMask);
   return reinterpret(build(Instruction::Sub, TopScale, Quarter), Float);
 }
 
-Reciprocal DivisionExpander::getReciprocal(Value *Y) {
+Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
   Reciprocal &Result = isa<ConstantFP>(Y) ? Folded[Y] : Reciprocals[Y];
   if (Result.Inverse)
     return Result;
@@ -171,6 +169,7 @@ Reciprocal DivisionExpander::getReciprocal(Value *Y) {
     Result.Scale = buildScale(Y);
     Y = build(Instruction::FMul, Y, Result.Scale);
   }
+  Result.Divisor = Y;
   auto *Known = dyn_cast<ConstantFP>(Y);
   Result.Inverse =
       Known && Known->getValueAPF().isNormal()
@@ -179,39 +178,30 @@ Reciprocal DivisionExpander::getReciprocal(Value *Y) {
   return Result;
 }
 
-Value *DivisionExpander::divideFloats(Value *X, Value *Y) {
-  auto [Inverse, Scale] = getReciprocal(Y);
-  if (Scale)
-    X = build(Instruction::FMul, X, Scale);
-  return build(Instruction::FMul, X, Inverse);
-}
-
-static Function *declareFMA(Module &M) {
-  // LLVM would first build the type and the name, even if it is declared.
-  Function *Declared = M.getFunction("llvm.fma.f32");
-  return Declared ? Declared
-                  : compat::declareIntrinsic(M, Intrinsic::fma,
-                                             Type::getFloatTy(M.getContext()));
+Value *DivisionExpander::multiply(Value *X, const Reciprocal &By) {
+  if (By.Scale)
+    X = build(Instruction::FMul, X, By.Scale);
+  return build(Instruction::FMul, X, By.Inverse);
 }
 
 /// x * (1 / x) can miss 1, and OpenCL programs rely on it.
-Value *DivisionExpander::makeEqualOperandsExact(Value *X, Value *Y,
-                                                Value *Quotient) {
-  Value *Exact = One;
+Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
+  Reciprocal &By = getReciprocal(Y);
+  Value *Quotient = multiply(X, By);
   auto *Known = dyn_cast<ConstantFP>(X);
   if (Known && !Known->getValueAPF().isNormal())
     return Quotient;
-  // 0 / 0 and inf / inf must stay NaN. Quotient * 0 + 1 keeps that, in fewer
-  // instructions than a test for it.
+  // 0 / 0 and inf / inf must stay NaN, so compare x / y with y / y, which is
+  // NaN then too. An x that only rounds to the same quotient is within 2 ULP of
+  // y.
   if (!Known && !Flags.noNaNs()) {
-    if (!FMA) {
-      FMA = declareFMA(*R.getFunction().getParent());
-      Zero = ConstantFP::get(B.getContext(), APFloat(0.0F));
-    }
-    Exact = R.insert(CallInst::Create(FMA, {Quotient, Zero, One}));
+    if (!By.NearlyOne)
+      By.NearlyOne = build(Instruction::FMul, By.Divisor, By.Inverse);
+    X = Quotient;
+    Y = By.NearlyOne;
   }
   Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
-  return R.insert(SelectInst::Create(IsEqual, Exact, Quotient));
+  return R.insert(SelectInst::Create(IsEqual, One, Quotient));
 }
 
 /// Divides one lane of \p I.
@@ -224,14 +214,12 @@ Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
 
   // The error in float is far below the last place of a shorter type.
   if (T != Float) {
-    Y = B.CreateFPExt(Y, Float);
-    return buildFPTrunc(B, divideFloats(B.CreateFPExt(X, Float), Y), T);
+    Reciprocal &By = getReciprocal(B.CreateFPExt(Y, Float));
+    return buildFPTrunc(B, multiply(B.CreateFPExt(X, Float), By), T);
   }
-
-  Value *Quotient = divideFloats(X, Y);
   return R.getOptions().IsOpenCL && !isa<Constant>(Y)
-             ? makeEqualOperandsExact(X, Y, Quotient)
-             : Quotient;
+             ? divideExactlyIfEqual(X, Y)
+             : multiply(X, getReciprocal(Y));
 }
 
 Value *DivisionExpander::expand(Instruction &I) {
@@ -256,17 +244,7 @@ void IGC::expandDivisions(ArrayRef<Instruction *> Divisions, Rewriter &R) {
   if (Divisions.empty())
     return;
   DivisionExpander Expander(R);
-  SmallVector<std::pair<Instruction *, Value *>, 64> Expanded;
-  for (Instruction *I : Divisions) {
-    if (Rewriter::isErased(*I) || !isExpandedDivision(*I))
-      continue;
-    Value *Quotient = Expander.expand(*I);
-    R.replaceUses(*I, Quotient);
-    Expanded.emplace_back(I, Quotient);
-  }
-  // Moving a name mostly waits for memory. In a short loop, the waits overlap.
-  for (auto [I, Quotient] : Expanded)
-    Rewriter::moveName(*I, Quotient);
-  for (auto [I, Quotient] : Expanded)
-    R.erase(*I);
+  R.replaceEach(Divisions, [&](Instruction &I) {
+    return isExpandedDivision(I) ? Expander.expand(I) : nullptr;
+  });
 }

@@ -29,6 +29,11 @@ void Rewriter::moveTo(Instruction &I) {
   Builder.clearFastMathFlags();
 }
 
+static void moveName(Instruction &Old, Value *New) {
+  if (Old.hasName() && !New->hasName() && isa<Instruction>(New))
+    New->takeName(&Old);
+}
+
 void Rewriter::replace(Instruction &Old, Value *New) {
   // Unreachable code can define a value as itself.
   if (New == &Old)
@@ -38,6 +43,21 @@ void Rewriter::replace(Instruction &Old, Value *New) {
   erase(Old);
 }
 
+void Rewriter::replaceEach(ArrayRef<Instruction *> Old,
+                           function_ref<Value *(Instruction &)> Rewrite) {
+  SmallVector<std::pair<Instruction *, Value *>, 64> Replaced;
+  for (Instruction *I : Old)
+    if (Value *New = isErased(*I) ? nullptr : Rewrite(*I)) {
+      replaceUses(*I, New);
+      Replaced.emplace_back(I, New);
+    }
+  // Moving a name mostly waits for memory. In a short loop, the waits overlap.
+  for (auto [I, New] : Replaced)
+    moveName(*I, New);
+  for (auto [I, New] : Replaced)
+    erase(*I);
+}
+
 void Rewriter::replaceUses(Instruction &Old, Value *New) {
   // Some forms are legal only as long as an operand is not constant.
   if (isa<Constant>(New))
@@ -45,11 +65,6 @@ void Rewriter::replaceUses(Instruction &Old, Value *New) {
       Affected.push_back(cast<Instruction>(U));
   if (!Old.getType()->isVoidTy())
     Old.replaceAllUsesWith(New);
-}
-
-void Rewriter::moveName(Instruction &Old, Value *New) {
-  if (Old.hasName() && !New->hasName() && isa<Instruction>(New))
-    New->takeName(&Old);
 }
 
 void Rewriter::replaceByParts(Instruction &Old, ArrayRef<Value *> Parts) {

@@ -42,9 +42,12 @@ public:
 
   /// Gives \p New the name and the uses of \p Old, and erases \p Old.
   void replace(llvm::Instruction &Old, llvm::Value *New);
-  /// The first two steps of that, for a caller that replaces many at once.
-  void replaceUses(llvm::Instruction &Old, llvm::Value *New);
-  static void moveName(llvm::Instruction &Old, llvm::Value *New);
+
+  /// Replaces each of \p Old by what \p Rewrite returns for it, if anything.
+  /// For a long list, this is faster than one replace() after another.
+  void
+  replaceEach(llvm::ArrayRef<llvm::Instruction *> Old,
+              llvm::function_ref<llvm::Value *(llvm::Instruction &)> Rewrite);
 
   /// Erases \p Old, whose users go too. A single part takes over its name, and
   /// the variables that it described.
@@ -115,6 +118,7 @@ public:
   void noteChangedCFG() { ChangedCFG = true; }
 
 private:
+  void replaceUses(llvm::Instruction &Old, llvm::Value *New);
   llvm::Instruction &getPointAfterPhis(llvm::BasicBlock &Block);
   void eraseDeadCycles();
 

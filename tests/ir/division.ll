@@ -10,9 +10,9 @@
 ; CHECK-NEXT: [[INVERSE:%.*]] = fdiv contract float 1.000000e+00, [[Y]]
 ; CHECK-NEXT: [[X:%.*]] = fmul contract float %x, [[SCALE]]
 ; CHECK-NEXT: [[Q:%.*]] = fmul contract float [[X]], [[INVERSE]]
-; CHECK-NEXT: [[ONE:%.*]] = call float @llvm.fma.f32(float [[Q]],
-; CHECK-NEXT: [[SAME:%.*]] = fcmp oeq float %x, %y
-; CHECK-NEXT: %q = select i1 [[SAME]], float [[ONE]], float [[Q]]
+; CHECK-NEXT: [[NEARLY_ONE:%.*]] = fmul contract float [[Y]], [[INVERSE]]
+; CHECK-NEXT: [[SAME:%.*]] = fcmp oeq float [[Q]], [[NEARLY_ONE]]
+; CHECK-NEXT: %q = select i1 [[SAME]], float 1.000000e+00, float [[Q]]
 ; CHECK-NEXT: ret float %q
 
 define float @f(float %x, float %y) {

@@ -53,6 +53,20 @@ TEST_F(LegalizationTest, EqualOperandsGiveOneButZeroAndInfinityGiveNaN) {
            returning("float", "fdiv float 41.0, %a", "float %a"));
 }
 
+TEST_F(LegalizationTest, CommonDivisorKeepsEqualOperandsExact) {
+  Outcome Result = legalize(R"(
+    ; f(0x40000000, 0x42240000) = 0x3f800000
+    define float @f(float %a, float %y) {
+      %p = fdiv float %a, %y
+      %q = fdiv float %y, %y
+      %r = call float @llvm.maxnum.f32(float %p, float %q)
+      ret float %r
+    }
+    declare float @llvm.maxnum.f32(float, float))");
+  // Two for each quotient, one for the divisor, and one for y / y.
+  EXPECT_THAT(Result, HasOpcodeCount("fmul", 6));
+}
+
 TEST_F(LegalizationTest, OnlyOpenCLPaysForEqualOperands) {
   EXPECT_THAT(legalize(binary("fdiv", "float")), HasOpcodeCount("select", 1));
   Settings.Type = ShaderType::PIXEL_SHADER;

@@ -80,6 +80,9 @@ double IGC::measureWorstUlps(const DivisionCase &Case, unsigned Samples) {
   for (unsigned Sample = 0; Sample != Samples; ++Sample) {
     Input In;
     In.Arguments = {{Draw()}, {Draw()}};
+    // Neighbors can pass the test for equal operands.
+    if (Source.oneIn(8))
+      In.Arguments[0][0].Bits = In.Arguments[1][0].Bits + Source.below(9) - 4;
     double X = toDouble(In.Arguments[0][0].Bits, T);
     double Y = toDouble(In.Arguments[1][0].Bits, T);
     if (Case.FlushesDenormals && !isCovered(X, Y, T, Case.Bound))
