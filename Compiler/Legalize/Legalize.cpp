@@ -9,6 +9,7 @@
 #include "Compiler/Legalize/Dispatch.h"
 #include "Compiler/Legalize/Division.h"
 #include "Compiler/Legalize/IntegerWidths.h"
+#include "Compiler/Legalize/QuickFilter.h"
 #include "Compiler/Legalize/Refusals.h"
 #include "Compiler/Legalize/Rewrites.h"
 #include "Compiler/Legalize/Sweep.h"
@@ -16,7 +17,6 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -25,13 +25,13 @@ namespace {
 
 class Legalizer {
 public:
-  Legalizer(Function &F, const LegalizeOptions &Options)
-      : Options(Options), R(F, Options) {}
+  explicit Legalizer(Rewriter &R)
+      : R(R), Options(R.getOptions()),
+        Filter(R.getFunction().getContext(), R.getLayout()) {}
 
   enum class Scope { Function, Instruction };
   LegalizeResult run(const Findings &Found, Scope Extent);
 
-  bool changedCFG() const { return R.hasChangedCFG(); }
   bool builtLoops() const { return BuiltLoops; }
   bool metUnusualValues() const { return MetUnusualValues; }
 
@@ -41,8 +41,9 @@ private:
   void rewrite(Instruction &I);
   void expandNewDivisions();
 
+  Rewriter &R;
   const LegalizeOptions &Options;
-  Rewriter R;
+  QuickFilter Filter;
   std::optional<AggregateSplitter> Aggregates;
   /// A stack, so that what a rewrite builds is lowered before its users are.
   SmallVector<Instruction *, 64> Pending;
@@ -81,7 +82,7 @@ void Legalizer::drain() {
   for (R.takeNewWork(Pending); !Pending.empty(); R.takeNewWork(Pending)) {
     Instruction *I = Pending.back();
     Pending.pop_back();
-    if (!Rewriter::isErased(*I))
+    if (!Rewriter::isErased(*I) && !Filter.isLegal(*I))
       rewrite(*I);
   }
 }
@@ -174,8 +175,11 @@ findRefusal(const Findings &Found, TypeInfo &Types,
   return std::nullopt;
 }
 
-LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
-  TypeInfo Types(F.getParent()->getDataLayout());
+/// Sets \p NeedsSweep if a second sweep would find what the first could not.
+static LegalizeResult legalizeOnce(Function &F, const LegalizeOptions &Options,
+                                   bool &NeedsSweep) {
+  Rewriter R(F, Options);
+  TypeInfo &Types = R.getTypes();
   Findings Found = sweep(F, Types, Options);
   if (std::optional<LegalizeResult> Refusal =
           ::findRefusal(Found, Types, Options))
@@ -194,35 +198,37 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
   if (DroppedBlocks)
     Found = sweep(F, Types, Options);
 
-  std::optional<Legalizer> Driver(std::in_place, F, Options);
-  LegalizeResult Result = Driver->run(Found, Legalizer::Scope::Function);
+  Legalizer Driver(R);
+  LegalizeResult Result = Driver.run(Found, Legalizer::Scope::Function);
   // The rewrites can bring in the first unusual value, and a loop can part a
-  // return from its suspend call. Either changes what the sweep would find.
-  bool NeedsSweep = (Driver->metUnusualValues() && !Found.HasUnusualValues) ||
-                    (Driver->builtLoops() && Found.Returns.size() > 1);
-  bool ChangedCFG = Driver->changedCFG();
-  Driver.reset();
-  if (NeedsSweep) {
-    Result = legalize(F, Options);
-    Result.Changed = true;
-    return Result;
-  }
+  // return from its suspend call.
+  NeedsSweep = (Driver.metUnusualValues() && !Found.HasUnusualValues) ||
+               (Driver.builtLoops() && Found.Returns.size() > 1);
   Result.Changed |= DroppedBlocks;
-  if (ChangedCFG)
+  if (R.hasChangedCFG())
     Result.InstructionCount = count_if(instructions(F), [](Instruction &I) {
       return !isa<DbgInfoIntrinsic>(I);
     });
   return Result;
 }
 
+LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
+  bool NeedsSweep = false;
+  LegalizeResult Result = legalizeOnce(F, Options, NeedsSweep);
+  while (std::exchange(NeedsSweep, false)) {
+    Result = legalizeOnce(F, Options, NeedsSweep);
+    Result.Changed = true;
+  }
+  return Result;
+}
+
 LegalizeResult IGC::legalize(Instruction &I, const LegalizeOptions &Options) {
-  TypeInfo Types(I.getModule()->getDataLayout());
-  Findings Found = sweep(I, Types, Options);
+  Rewriter R(*I.getFunction(), Options);
+  Findings Found = sweep(I, R.getTypes(), Options);
   if (std::optional<LegalizeResult> Refusal =
-          ::findRefusal(Found, Types, Options))
+          ::findRefusal(Found, R.getTypes(), Options))
     return *Refusal;
-  return Legalizer(*I.getFunction(), Options)
-      .run(Found, Legalizer::Scope::Instruction);
+  return Legalizer(R).run(Found, Legalizer::Scope::Instruction);
 }
 
 LegalizeResult IGC::emulateDivisions(Function &F,

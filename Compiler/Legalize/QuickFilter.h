@@ -50,6 +50,10 @@ public:
     case Instruction::ExtractElement:
       return isCommon(T) && isCommon(I.getOperand(1)->getType()) &&
              readsTwoSimple(I);
+    case Instruction::InsertElement:
+      return hasCommonLanes(T) && isCommon(I.getOperand(2)->getType()) &&
+             !isConstantVector(*I.getOperand(0)) && readsTwoSimple(I) &&
+             isSimple(I.getOperand(2));
     case Instruction::ZExt:
     case Instruction::SExt:
     case Instruction::SIToFP:
@@ -59,7 +63,7 @@ public:
     case Instruction::IntToPtr:
       return readsCommon(I);
     case Instruction::Load:
-      return isCommon(T) && isSimple(I.getOperand(0));
+      return hasCommonLanes(T) && isSimple(I.getOperand(0));
     case Instruction::Br:
       return isSimple(I.getOperand(0));
     case Instruction::Call:
@@ -68,6 +72,12 @@ public:
     default:
       return false;
     }
+  }
+
+  /// Whether \p I is a division that is ordinary in every other way.
+  bool isPlainDivision(const llvm::Instruction &I) const {
+    return I.getOpcode() == llvm::Instruction::FDiv && I.getType() == Float &&
+           readsTwoSimple(I);
   }
 
   /// The rule for a call depends on the callee alone, so one that needed none
@@ -89,6 +99,9 @@ private:
   }
   bool isCommon(const llvm::Type *T) const {
     return (T == Word) | (T == Float) | (T == Long);
+  }
+  bool hasCommonLanes(const llvm::Type *T) const {
+    return isCommon(T->getScalarType());
   }
   bool isNative(const llvm::Type *T) const {
     return (T == NativeWord) | (T == Float);

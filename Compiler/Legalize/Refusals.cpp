@@ -39,6 +39,9 @@ Refusal IGC::findOversizedValue(const Instruction &I, TypeInfo &Types) {
 }
 
 bool IGC::isNeverRefused(const Instruction &I) {
+  if (isa<StoreInst, InsertElementInst>(I))
+    return isConstantVector(*I.getOperand(0)) &&
+           getLaneCount(I.getOperand(0)->getType()) <= 16;
   return isa<BinaryOperator, CmpInst, SelectInst>(I) &&
          (I.getType()->isIntegerTy(1) || I.getType()->isDoubleTy());
 }

@@ -69,6 +69,10 @@ Findings IGC::sweep(Function &F, TypeInfo &Types,
                "the quick filter hides an instruction from its rule");
         continue;
       }
+      if (Filter.isPlainDivision(I) && !Options.Target.HasFDiv) {
+        Found.Divisions.push_back(&I);
+        continue;
+      }
       bool IsCandidate = add(Found, I, Types, Options);
       if (isa<DbgInfoIntrinsic>(I))
         --Count;
