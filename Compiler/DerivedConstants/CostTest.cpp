@@ -49,6 +49,26 @@ TEST(CostTest, EqualValuesAndLanesShareADword) {
   EXPECT_THAT(Shader.listOpcodes(), Not(Contains("fmul")));
 }
 
+TEST(CostTest, EqualValuesWinADwordTogether) {
+  TestShader Shader(wrapInFunction(R"(
+    %a = CB(float, 0, 0)
+    %b = CB(float, 0, 4)
+    %rival = fdiv float 1.0, %b
+    %raised = fadd float %rival, 1.0
+    %scaled = fmul float %raised, 3.0
+    %first = fdiv float 1.0, %a
+    %second = fdiv float 1.0, %a
+    %sum = fadd float %second, 1.0
+    USE(float %scaled)
+    USE(float %first)
+    USE(float %sum))"));
+  Shader.leaveFreeDwords(1);
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(),
+              ElementsAre("load", "fdiv", "fadd", "fmul", "payload[127]",
+                          "payload[127]", "fadd"));
+}
+
 TEST(CostTest, PrefersWorkInLoops) {
   TestShader Shader(wrapInFunction(R"(
   entry:

@@ -1,11 +1,14 @@
 // Selection.cpp - Solves a knapsack problem whose items share work and space.
 //
-// Growing a choice from nothing finds a costly value that many cheap ones use.
-// Shrinking one from everything finds values that pay only when moved together.
-// The better of the two is then improved by exchanges. A phase that runs out of
-// effort goes on with estimates, so it loses precision but leaves nothing out.
+// A few options are searched exactly. Among more, growing a choice from nothing
+// finds a costly value that many cheap ones use, and shrinking one from
+// everything finds values that pay only when moved together. The better of the
+// two is then improved by exchanges. A phase that runs out of effort ends on
+// estimates, so it loses precision but leaves nothing out.
 
 #include "Compiler/DerivedConstants/Selection.h"
+
+#include "Compiler/DerivedConstants/ExactSearch.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -22,7 +25,6 @@ using namespace IGC::derived;
 /// Each phase counts the nodes that it touches, and stops at this many.
 static constexpr int64_t BaseEffort = 100'000;
 static constexpr int64_t EffortPerNode = 32;
-static constexpr unsigned MaxExhaustiveOptions = 16;
 
 /// Work for each dword, in fixed point so that no float mode can change it.
 static uint64_t getDensity(uint64_t Work, int Dwords) {
@@ -52,6 +54,32 @@ findOnlyUsers(const WorkGraph &Graph) {
     }
   }
   return OnlyUser;
+}
+
+/// Returns the number of movable nodes that each slot belongs to.
+static std::vector<unsigned> countOwners(const WorkGraph &Graph) {
+  std::vector<unsigned> Owners(Graph.SlotDwords.size());
+  for (const WorkGraph::Node &Node : Graph.Nodes)
+    for (unsigned Slot : Node.Slots)
+      Owners[Slot] += Node.IsMovable;
+  return Owners;
+}
+
+/// Whether moving \p User in place of \p N takes no more dwords, whatever else
+/// has moved. A slot that has another owner may stay filled.
+static bool canStandIn(const WorkGraph &Graph, unsigned User, unsigned N,
+                       ArrayRef<unsigned> Owners) {
+  if (!Graph.Nodes[User].IsMovable)
+    return false;
+  ArrayRef<unsigned> Slots = Graph.Nodes[N].Slots;
+  unsigned Freed = 0, Taken = 0;
+  for (unsigned Slot : Slots)
+    if (Owners[Slot] == 1)
+      Freed += Graph.SlotDwords[Slot];
+  for (unsigned Slot : Graph.Nodes[User].Slots)
+    if (!std::binary_search(Slots.begin(), Slots.end(), Slot))
+      Taken += Graph.SlotDwords[Slot];
+  return Taken <= Freed;
 }
 
 /// Groups the \p Options that cost no work by the values that they rearrange.
@@ -111,7 +139,6 @@ private:
   void shrink(Tally &T, std::optional<unsigned> Kept = std::nullopt);
   void grow(Tally &T, std::optional<unsigned> Banned = std::nullopt);
   void exchange(Tally &Best);
-  void enumerate(Tally &T, ArrayRef<unsigned> Undecided, Tally &Best);
   void ration(Tally &Best);
   void fill(Tally &T);
 
@@ -129,15 +156,19 @@ private:
 Search::Search(const WorkGraph &Graph, unsigned Budget)
     : Graph(Graph), Budget(Budget), SureWork(Graph.Nodes.size()) {
   std::vector<std::optional<unsigned>> OnlyUser = findOnlyUsers(Graph);
+  std::vector<unsigned> Owners = countOwners(Graph);
   for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
-    SureWork[N] += Graph.Nodes[N].Work;
-    // A node is not worth trying if its only user can move in no more space.
+    const WorkGraph::Node &Node = Graph.Nodes[N];
     std::optional<unsigned> User = OnlyUser[N];
-    bool UserIsBetter = User && Graph.Nodes[*User].IsMovable &&
-                        Graph.countDwords(*User) <= Graph.countDwords(N);
-    if (Graph.Nodes[N].IsMovable && !UserIsBetter)
+    SureWork[N] += Node.Work;
+    if (Node.IsMovable && Graph.countDwords(N) <= Budget &&
+        !(User && canStandIn(Graph, *User, N, Owners))) {
       Options.push_back(N);
-    else if (User)
+      continue;
+    }
+    for (unsigned Slot : Node.Slots)
+      Owners[Slot] -= Node.IsMovable;
+    if (User)
       SureWork[*User] += SureWork[N];
   }
   std::reverse(Options.begin(), Options.end());
@@ -225,9 +256,10 @@ void Search::shrink(Tally &T, std::optional<unsigned> Kept) {
 
 /// Moves the nodes that save most, while any fits.
 void Search::grow(Tally &T, std::optional<unsigned> Banned) {
-  std::pair<uint64_t, unsigned> Before;
-  do {
-    Before = getCost(T);
+  for (bool MayRepeat = true; MayRepeat;) {
+    // The first round that begins with no effort is the last.
+    bool HadEffort = hasEffort();
+    std::pair<uint64_t, unsigned> Before = getCost(T);
     std::priority_queue<std::pair<uint64_t, unsigned>> Queue;
     for (unsigned N : Options)
       if (auto Density = N == Banned ? std::nullopt : rateMove(T, N))
@@ -245,7 +277,8 @@ void Search::grow(Tally &T, std::optional<unsigned> Banned) {
         Queue.emplace(*Density, N);
     }
     dropUseless(T);
-  } while (getCost(T) < Before);
+    MayRepeat = HadEffort && getCost(T) < Before;
+  }
 }
 
 /// Reverses one decision at a time, and rebuilds the choice around it.
@@ -267,24 +300,12 @@ void Search::exchange(Tally &Best) {
   }
 }
 
-/// Tries every choice. Users are decided first, so the dwords only grow.
-void Search::enumerate(Tally &T, ArrayRef<unsigned> Undecided, Tally &Best) {
-  if (isBetter(T, Best))
-    Best = T;
-  while (!Undecided.empty() && hasEffort()) {
-    unsigned N = Undecided.front();
-    Undecided = Undecided.drop_front();
-    if (!T.isComputed(N))
-      continue;
-    toggle(T, N);
-    if (fits(T))
-      enumerate(T, Undecided, Best);
-    toggle(T, N);
-  }
-}
-
 /// Turns \p Best, which is too large, into the best choice that fits.
 void Search::ration(Tally &Best) {
+  if (Options.size() <= MaxExactOptions) {
+    Best = searchExactly(Graph, Options, Budget);
+    return;
+  }
   shrink(Best);
   beginPhase();
   grow(Best);
@@ -297,17 +318,13 @@ void Search::ration(Tally &Best) {
 
   beginPhase();
   exchange(Best);
-  if (Options.size() <= MaxExhaustiveOptions) {
-    beginPhase();
-    Tally Nothing(Graph);
-    enumerate(Nothing, Options, Best);
-  }
 }
 
 /// Moves whatever has work and still fits, and whatever takes no more dwords: a
-/// lane of a moved vector is better read than extracted. It needs no effort.
+/// lane of a moved vector is better read than extracted.
 void Search::fill(Tally &T) {
-  for (bool Changed = true; std::exchange(Changed, false);) {
+  for (bool Changed = true; std::exchange(Changed, false) && hasEffort();) {
+    Effort -= Graph.Nodes.size();
     for (unsigned N = Graph.Nodes.size(); N--;) {
       if (!Graph.Nodes[N].IsMovable || !T.isComputed(N))
         continue;
@@ -332,6 +349,8 @@ Tally Search::run() {
   dropUseless(Best);
   if (!fits(Best))
     ration(Best);
+
+  beginPhase();
   fill(Best);
   return Best;
 }

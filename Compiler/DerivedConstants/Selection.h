@@ -6,9 +6,9 @@
 
 namespace IGC::derived {
 
-/// The choice takes at most \p Budget dwords, and leaves no work that would
-/// still fit. It saves the most if everything fits or the graph is small.
-/// Otherwise it is the best that a search of linear length finds.
+/// The choice takes at most \p Budget dwords. It saves the most if everything
+/// fits, or if at most 16 nodes are worth trying. Otherwise it is the best that
+/// a search of linear length finds.
 Tally selectMoves(const WorkGraph &Graph, unsigned Budget);
 
 } // namespace IGC::derived

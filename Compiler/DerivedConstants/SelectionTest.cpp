@@ -7,6 +7,7 @@
 #include "gtest/gtest.h"
 
 #include <random>
+#include <set>
 
 using namespace IGC::derived;
 
@@ -39,12 +40,16 @@ template <typename Predicate>
 Cost measure(const WorkGraph &Graph, Predicate IsMoved) {
   Cost Total;
   std::vector<bool> IsUsed(Graph.Nodes.size());
+  std::vector<bool> IsFilled(Graph.SlotDwords.size());
   for (unsigned N = Graph.Nodes.size(); N--;) {
     const WorkGraph::Node &Node = Graph.Nodes[N];
     if (!IsUsed[N] && !Node.Escapes)
       continue;
-    if (IsMoved(N)) {
-      Total.Dwords += Node.Slots.size();
+    if (Node.IsMovable && IsMoved(N)) {
+      for (unsigned Slot : Node.Slots) {
+        Total.Dwords += IsFilled[Slot] ? 0 : Graph.SlotDwords[Slot];
+        IsFilled[Slot] = true;
+      }
       continue;
     }
     Total.Work += Node.Work;
@@ -77,11 +82,28 @@ WorkGraph makeRandomGraph(unsigned Size, std::mt19937 &Random) {
   return B.Graph;
 }
 
+/// Has the nodes draw their slots from a few, of either width, and pins some.
+void shareSlots(WorkGraph &Graph, std::mt19937 &Random) {
+  Graph.SlotDwords.resize(Graph.Nodes.size());
+  for (uint8_t &Dwords : Graph.SlotDwords)
+    Dwords = Random() % 4 ? 1 : 2;
+  for (WorkGraph::Node &Node : Graph.Nodes) {
+    std::set<unsigned> Slots;
+    for (unsigned Count = std::array{0, 1, 1, 1, 1, 3}[Random() % 6]; Count;
+         --Count)
+      Slots.insert(Random() % Graph.SlotDwords.size());
+    Node.Slots.assign(Slots.begin(), Slots.end());
+    Node.IsMovable = Random() % 8;
+  }
+}
+
 TEST(SelectionTest, MatchesBruteForceOnSmallGraphs) {
   constexpr unsigned Size = 10;
   std::mt19937 Random(1);
-  for (unsigned Round = 0; Round < 200; ++Round) {
+  for (unsigned Round = 0; Round < 400; ++Round) {
     WorkGraph Graph = makeRandomGraph(Size, Random);
+    if (Round % 4)
+      shareSlots(Graph, Random);
     unsigned Budget = Random() % 10;
     uint64_t Least = UINT64_MAX;
     for (unsigned Set = 0; Set < 1 << Size; ++Set) {
@@ -90,6 +112,30 @@ TEST(SelectionTest, MatchesBruteForceOnSmallGraphs) {
         Least = std::min(Least, C.Work);
     }
     ASSERT_EQ(solve(Graph, Budget), Least) << "round " << Round;
+  }
+}
+
+TEST(SelectionTest, SolvesAKnapsackOfLongChains) {
+  std::mt19937 Random(3);
+  for (unsigned Round = 0; Round < 10; ++Round) {
+    constexpr unsigned Budget = 40;
+    // The most that the chains so far can save, in each number of dwords.
+    std::array<uint64_t, Budget + 1> Saved = {};
+    uint64_t Total = 0;
+    GraphBuilder B;
+    for (unsigned Chain = 0; Chain < 16; ++Chain) {
+      unsigned Lanes = 2 + Random() % 8;
+      unsigned Length = 100 + Random() % 30;
+      unsigned Link = B.add(Lanes, {}, /*Escapes=*/false, Lanes);
+      for (unsigned I = 2; I <= Length; ++I)
+        Link = B.add(Lanes, Link, /*Escapes=*/I == Length, Lanes);
+      uint64_t Work = uint64_t(Lanes) * Length;
+      Total += Work;
+      for (unsigned Room = Budget; Room >= Lanes; --Room)
+        Saved[Room] = std::max(Saved[Room], Saved[Room - Lanes] + Work);
+    }
+    ASSERT_EQ(solve(B.Graph, Budget), Total - Saved[Budget])
+        << "round " << Round;
   }
 }
 

@@ -15,7 +15,7 @@ struct WorkGraph {
     uint64_t Work = 0;
     /// Earlier nodes, once for each use.
     llvm::SmallVector<unsigned, 3> Operands;
-    /// The slots that moving it fills, each once. Nodes may share a slot.
+    /// The slots that moving it fills, ascending. Nodes may share a slot.
     llvm::SmallVector<unsigned, 4> Slots;
     /// Whether something outside the graph uses it.
     bool Escapes = false;
