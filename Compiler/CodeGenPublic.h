@@ -29,6 +29,11 @@ struct SShaderStageBTLayout {};
 
 namespace IGC {
 
+namespace derived {
+class Payload;
+struct DecodedProgram;
+} // namespace derived
+
 class CBTILayout {
 public:
   CBTILayout(const USC::SShaderStageBTLayout *) {}
@@ -138,6 +143,8 @@ public:
   unsigned m_constantPayloadNextAvailableGRFOffset = 0;
 
 private:
+  friend class derived::Payload;
+
   struct alignas(16) ProgramChunk {
     uint8_t Bytes[16];
   };
@@ -159,6 +166,7 @@ private:
   std::string Errors;
   UnhandledErrors ErrorPolicy = UnhandledErrors::Recorded;
   std::vector<ProgramChunk> ProgramStorage;
+  std::shared_ptr<derived::DecodedProgram> DecodedConstants;
 };
 
 /// Evaluates GenUpdateCB's program into \p pNewCB. Each non-null buffer must

@@ -17,6 +17,9 @@ using namespace llvm;
 using namespace IGC;
 using namespace IGC::derived;
 
+/// No instruction that the evaluator has takes more.
+static constexpr unsigned MaxDataOperands = 3;
+
 static User::op_range getDataOperands(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
   return Call ? Call->args() : I.operands();
@@ -33,7 +36,7 @@ namespace {
 
 class Analyzer {
 public:
-  Analyzer(Function &F, const LoopInfo &Loops, const Listing &Program,
+  Analyzer(Function &F, const LoopInfo &Loops, const IndexedProgram &Program,
            const AnalysisOptions &Options)
       : Loops(Loops), Options(Options),
         Roots(F.getParent()->getDataLayout(), Options.InlineSlot),
@@ -53,6 +56,7 @@ private:
   void visitRoot(Instruction &I, const Root &Read);
   void visitOperation(Instruction &I);
   Lanes lower(Instruction &I);
+  unsigned getSlot(ValueId Id);
   void record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
               Ancestry From);
   void refuse(const Instruction &I, const char *Reason) {
@@ -65,9 +69,17 @@ private:
   Analysis Result;
   std::vector<Ancestry> Ancestries;
   DenseMap<const Value *, unsigned> NodeOf;
+  DenseMap<unsigned, unsigned> SlotOf;
 };
 
 } // namespace
+
+unsigned Analyzer::getSlot(ValueId Id) {
+  auto [Entry, IsNew] = SlotOf.try_emplace(Id, SlotOf.size());
+  if (IsNew)
+    Result.Graph.SlotDwords.push_back(getDwords(Result.Builder.getType(Id)));
+  return Entry->second;
+}
 
 void Analyzer::record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
                       Ancestry From) {
@@ -81,7 +93,7 @@ void Analyzer::record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
 
   for (ValueId Id : Scalars)
     if (!Result.Builder.getConstant(Id) && !Result.Builder.isResult(Id))
-      Node.Slots.push_back(Id);
+      Node.Slots.push_back(getSlot(Id));
   llvm::sort(Node.Slots);
   Node.Slots.erase(std::unique(Node.Slots.begin(), Node.Slots.end()),
                    Node.Slots.end());
@@ -102,12 +114,15 @@ void Analyzer::visitRoot(Instruction &I, const Root &Read) {
 }
 
 Lanes Analyzer::lower(Instruction &I) {
-  SmallVector<Lanes, 3> Operands;
+  // Refusing these at once bounds how far past full the builder can get.
+  if (llvm::size(getDataOperands(I)) > MaxDataOperands)
+    return {};
+  SmallVector<Lanes, MaxDataOperands> Operands;
   for (Value *V : getDataOperands(I)) {
     auto *C = dyn_cast<Constant>(V);
     Operands.push_back(C ? lowerConstant(*C, Result.Builder)
                          : Result.Values[NodeOf.lookup(V)].Scalars);
-    if (Operands.back().empty() || isOverfull())
+    if (Operands.back().empty())
       return {};
   }
   return lowerInstruction(I, Operands, Result.Builder);
@@ -130,10 +145,12 @@ void Analyzer::visitOperation(Instruction &I) {
   if (isa<FreezeInst>(I) &&
       (Options.PinsEveryFreeze || Options.PinnedFreezes.contains(&I)))
     return refuse(I, "a freeze must not run on both processors");
-  Lanes Scalars = lower(I);
-  if (!Scalars.empty() || isOverfull())
-    record(I, std::move(Scalars), std::move(Node), From);
-  else if (From.HasRoot)
+  unsigned OldSize = Result.Builder.size();
+  if (Lanes Scalars = lower(I); !Scalars.empty())
+    return record(I, std::move(Scalars), std::move(Node), From);
+  // The literals of what cannot move must not fill the program.
+  Result.Builder.truncate(OldSize);
+  if (From.HasRoot)
     refuse(I, "the evaluator lacks this operation or type");
 }
 
@@ -152,13 +169,11 @@ Analysis Analyzer::finish() {
       ++InnerUses[Operand];
   for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
     Graph.Nodes[N].Escapes = !Result.Values[N].I->hasNUses(InnerUses[N]);
-  for (unsigned Id = 0; Id < Result.Builder.size(); ++Id)
-    Graph.SlotDwords.push_back(getDwords(Result.Builder.getType(Id)));
   return std::move(Result);
 }
 
 Analysis derived::analyze(Function &F, const LoopInfo &Loops,
-                          const Listing &Program,
+                          const IndexedProgram &Program,
                           const AnalysisOptions &Options) {
   Analyzer Sweep(F, Loops, Program, Options);
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
@@ -168,10 +183,38 @@ Analysis derived::analyze(Function &F, const LoopInfo &Loops,
   return Sweep.finish();
 }
 
+/// Whether an attribute of the result or of a parameter, such as range or
+/// nofpclass, may turn a value into poison. One that is not known here may.
+static bool mayPoisonValues(AttributeList Attributes) {
+  static constexpr Attribute::AttrKind Harmless[] = {
+      Attribute::ImmArg, Attribute::InReg, Attribute::NoUndef, Attribute::SExt,
+      Attribute::ZExt};
+  for (unsigned Index : Attributes.indexes()) {
+    if (Index == AttributeList::FunctionIndex)
+      continue;
+    for (Attribute A : Attributes.getAttributes(Index))
+      if (!A.isStringAttribute() && !is_contained(Harmless, A.getKindAsEnum()))
+        return true;
+  }
+  return false;
+}
+
+/// Which of these canCreateUndefOrPoison sees depends on the release of LLVM.
+static bool hasPoisoningAnnotation(const Instruction &I) {
+  // The other metadata that gives poison is for pointers, which never move.
+  if (I.hasMetadata(LLVMContext::MD_range))
+    return true;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && (mayPoisonValues(Call->getAttributes()) ||
+                  mayPoisonValues(Call->getCalledFunction()->getAttributes()));
+}
+
 /// Whether \p I may give undef or poison when no instruction before it does.
 static bool mayIntroducePoison(Instruction &I) {
+  if (hasPoisoningAnnotation(I))
+    return true;
   if (isa<LoadInst>(I))
-    return I.hasMetadata(LLVMContext::MD_range);
+    return false;
   return canCreateUndefOrPoison(cast<Operator>(&I)) ||
          any_of(getDataOperands(I), [](const Value *V) {
            return isa<Constant>(V) && !isGuaranteedNotToBeUndefOrPoison(V);

@@ -31,7 +31,7 @@ struct Analysis {
   ProgramBuilder Builder;
   /// Operands come before their users.
   std::vector<DerivedValue> Values;
-  /// Node N stands for value N, and slot S for the builder's operation S.
+  /// Node N stands for value N, and each slot for one scalar.
   WorkGraph Graph;
   std::vector<Refusal> Refusals;
 };
@@ -43,9 +43,10 @@ struct AnalysisOptions {
   bool PinsEveryFreeze = false;
 };
 
-/// Changes no IR. \p Program is what earlier functions and runs have moved.
+/// Changes no IR. \p Program is what earlier functions and runs have moved,
+/// and must outlive the result.
 Analysis analyze(llvm::Function &F, const llvm::LoopInfo &Loops,
-                 const Listing &Program, const AnalysisOptions &Options);
+                 const IndexedProgram &Program, const AnalysisOptions &Options);
 
 /// Returns the freezes of possible poison that \p Choice has both processors
 /// run. They could pick different values, where all users must agree on one.

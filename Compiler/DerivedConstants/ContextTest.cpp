@@ -9,6 +9,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
+#include <cstring>
+
 using namespace llvm;
 using namespace IGC;
 using testing::ElementsAre;
@@ -158,6 +160,38 @@ TEST_F(TwoRunsTest, DwordsThatTheDriverTookBetweenAreLeftAlone) {
   EXPECT_THAT(Shader.listOpcodes("late"),
               ElementsAre("payload[2]", "load", "fadd"));
   EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 32U);
+}
+
+TEST_F(TwoRunsTest, ExtendsAProgramThatTheDriverPutInPlaceOfTheFirst) {
+  // The same size and place, but the square is of another float.
+  TestShader Other(wrapInFunction(R"(
+    %a = CB(float, 0, 0)
+    %square = fmul float %a, %a
+    %b = CB(i32, 1, 0)
+    %r = xor i32 %b, 5
+    USE(float %square)
+    USE(i32 %r))"));
+  Other.moveAndCheck();
+  uint Size = Other.getContext().m_ConstantBufferReplaceShaderPatternsSize;
+  ASSERT_EQ(Context.m_ConstantBufferReplaceShaderPatternsSize, Size);
+  std::memcpy(Context.m_ConstantBufferReplaceShaderPatterns,
+              Other.getContext().m_ConstantBufferReplaceShaderPatterns, Size);
+
+  EXPECT_TRUE(Shader.runPass());
+  EXPECT_THAT(Shader.listOpcodes("late"),
+              ElementsAre("payload[4]", "payload[5]"));
+  // The squares of 2 and 3 are 4 and 9.
+  EXPECT_THAT(Shader.evaluate({0x40000000, 0x40400000}),
+              ElementsAre(0x40800000, 5, 0x41100000, 0x41100000));
+}
+
+TEST_F(TwoRunsTest, StartsAfreshWhenTheDriverDropsTheProgram) {
+  Context.m_ConstantBufferReplaceShaderPatterns = nullptr;
+  EXPECT_TRUE(Shader.runPass());
+  EXPECT_THAT(Shader.listOpcodes("late"),
+              ElementsAre("payload[4]", "payload[5]"));
+  EXPECT_EQ(Context.m_constantPayloadOffsets.DerivedConstantsOffset, 16);
+  EXPECT_EQ(Shader.getProgram().getResultDwords(), 2U);
 }
 
 TEST_F(TwoRunsTest, ChangedDenormalModesAreAnError) {

@@ -87,7 +87,7 @@ public:
   /// Looks at \p F alone, so that the length of the program does not matter.
   Planner(Function &F, const DominatorTree &DT, unsigned InlineSlot)
       : F(F), Loops(DT), Options{InlineSlot},
-        A(analyze(F, Loops, Listing(), Options)) {}
+        A(analyze(F, Loops, NoProgram, Options)) {}
 
   Analysis &getAnalysis() { return A; }
   bool hasCandidates() const;
@@ -99,6 +99,7 @@ private:
   Function &F;
   LoopInfo Loops;
   AnalysisOptions Options;
+  const IndexedProgram NoProgram;
   Analysis A;
 };
 
@@ -145,7 +146,7 @@ Tally Planner::chooseWithin(const Payload &Space) {
 }
 
 Tally Planner::choose(Payload &Space) {
-  if (!Space.getProgram().Operations.empty())
+  if (Space.getProgram().size())
     A = analyze(F, Loops, Space.getProgram(), Options);
   Tally Choice = chooseWithin(Space);
   // Asked only now, each scan of the module either leads to the first result or
@@ -178,6 +179,8 @@ Value *Mover::readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B) {
 
 void Mover::move(const DerivedValue &V) {
   IRBuilder<> B(V.I);
+  // Every call in a strictfp function must be one too.
+  B.setIsFPConstrained(V.I->getFunction()->hasFnAttribute(Attribute::StrictFP));
   Type *T = V.I->getType();
   Value *Read = T->isVectorTy() ? readVector(V.Scalars, T, B)
                                 : readScalar(V.Scalars[0], T, B);
@@ -243,6 +246,6 @@ bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
   if (!Changed)
     return false;
   eraseMovedCode(A, Choice);
-  Space->publish(A.Builder.finish());
+  Space->publish(A.Builder);
   return true;
 }

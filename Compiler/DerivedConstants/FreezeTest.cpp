@@ -2,6 +2,7 @@
 
 #include "Compiler/DerivedConstants/TestShader.h"
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include "gmock/gmock.h"
@@ -11,6 +12,7 @@ using namespace llvm;
 using namespace IGC;
 using testing::Contains;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 
 namespace {
@@ -74,6 +76,78 @@ TEST(FreezeTest, PoisonFromFreeInstructionsIsFrozenOnce) {
     EXPECT_FALSE(Shader.runPass()) << Definition.str();
     EXPECT_THAT(Shader.getRemarks(), Contains(HasSubstr("both processors")));
   }
+}
+
+/// The one free dword would save most on the quotient, but the freeze then runs
+/// on both processors. \p Call has the operand %a, and gives a \p Type.
+class FrozenCall : public TestShader {
+public:
+  FrozenCall(StringRef Type, StringRef Call)
+      : TestShader(wrapInFunction(formatv(R"(
+          %a = CB({0}, 0, 0)
+          %value = call {1}
+          %frozen = freeze {0} %value
+          %quotient = {2} {0} %frozen, %a
+          USE({0} %frozen)
+          USE({0} %quotient))",
+                                          Type, Call,
+                                          Type == "float" ? "fdiv" : "udiv")
+                                      .str(),
+                                  R"(
+          declare i32 @llvm.ctpop.i32(i32)
+          declare float @llvm.fabs.f32(float)
+          !0 = !{i32 0, i32 10})")) {
+    leaveFreeDwords(1);
+  }
+
+  /// The parser drops what the declaration of an intrinsic says.
+  void moveAttributesToCallee() {
+    BasicBlock &Entry = getContext().getModule()->getFunction("f")->front();
+    auto *Call = cast<CallInst>(Entry.front().getNextNode());
+    Call->getCalledFunction()->setAttributes(Call->getAttributes());
+    Call->setAttributes({});
+  }
+
+  /// Looks at the IR, since the interpreter does not model these annotations.
+  void expectOneFreeze() {
+    EXPECT_TRUE(runPass());
+    EXPECT_THAT(listOpcodes(),
+                ElementsAre("load", "payload[127]", "freeze", EndsWith("div")));
+  }
+};
+
+TEST(FreezeTest, PoisonFromAttributesIsFrozenOnce) {
+  struct Case {
+    StringRef Name, Type, Call;
+  };
+  const Case Cases[] = {
+      {"nofpclass", "float", "nofpclass(nan) float @llvm.fabs.f32(float %a)"},
+      {"nofpclass", "float", "float @llvm.fabs.f32(float nofpclass(nan) %a)"},
+      {"range", "i32", "range(i32 0, 10) i32 @llvm.ctpop.i32(i32 %a)"},
+      {"range", "i32", "i32 @llvm.ctpop.i32(i32 range(i32 0, 10) %a)"}};
+  if (!Attribute::isExistingAttribute("nofpclass"))
+    GTEST_SKIP() << "this LLVM has no attribute that poisons a number";
+  for (auto [Name, Type, Call] : Cases) {
+    if (!Attribute::isExistingAttribute(Name))
+      continue;
+    SCOPED_TRACE(Call.str());
+    FrozenCall(Type, Call).expectOneFreeze();
+    FrozenCall Declared(Type, Call);
+    Declared.moveAttributesToCallee();
+    Declared.expectOneFreeze();
+  }
+}
+
+TEST(FreezeTest, PoisonFromMetadataOrFlagsIsFrozenOnce) {
+  FrozenCall("i32", "i32 @llvm.ctpop.i32(i32 %a), !range !0").expectOneFreeze();
+  FrozenCall("float", "nnan float @llvm.fabs.f32(float %a)").expectOneFreeze();
+}
+
+TEST(FreezeTest, CallThatGivesNoPoisonMayBeFrozenTwice) {
+  FrozenCall Shader("i32", "i32 @llvm.ctpop.i32(i32 noundef %a) nounwind");
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(),
+              ElementsAre("load", "call", "freeze", "payload[127]"));
 }
 
 TEST(FreezeTest, OneThatStaysDoesNotHoldBackAnother) {

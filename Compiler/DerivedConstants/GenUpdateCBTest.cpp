@@ -2,6 +2,7 @@
 
 #include "Compiler/DerivedConstants/TestShader.h"
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/thread.h"
@@ -111,6 +112,9 @@ TEST(RootsTest, OtherLoadsStay) {
       "not a constant");
   expectRefusal(R"(%odd = CB(i24, 0, 0)
                    %a = zext i24 %odd to i32)",
+                "its type");
+  expectRefusal(R"(%bit = CB(i1, 0, 0)
+                   %a = zext i1 %bit to i32)",
                 "its type");
   expectRefusal(R"(%huge = CB(<9000000 x i32>, 0, 0)
                    %a = extractelement <9000000 x i32> %huge, i32 0)",
@@ -260,6 +264,38 @@ TEST(MeaningTest, PhisAndUnreachableUsersReadThePayload) {
     USE(i32 %phi))"));
   Shader.moveAndCheck();
   EXPECT_THAT(Shader.listOpcodes(), ElementsAre("payload[0]", "add", "phi"));
+}
+
+TEST(MeaningTest, ReadIsStrictWhereItsFunctionIs) {
+  for (bool IsStrict : {false, true}) {
+    TestShader Shader(std::string("define float @f() ") +
+                      (IsStrict ? "strictfp" : "") + R"( {
+      %a = CB(float, 0, 0)
+      %r = fneg float %a
+      ret float %r
+    })");
+    Shader.moveAndCheck();
+    Function &F = *Shader.getContext().getModule()->getFunction("f");
+    EXPECT_EQ(cast<CallInst>(F.front().front()).isStrictFP(), IsStrict);
+  }
+}
+
+TEST(LimitsTest, LiteralsOfWhatCannotMoveDoNotFillTheProgram) {
+  std::string Calls, Arguments = "i32 0";
+  for (unsigned I = 1; I < 16400; ++I) {
+    Calls += formatv("call i32 (...) @g(i32 {0})\n", I);
+    Arguments += formatv(", i32 {0}", I);
+  }
+  for (const std::string &Start :
+       {Calls, "call i32 (...) @g(" + Arguments + ")"}) {
+    TestShader Shader(wrapInFunction(Start + R"(
+      %a = CB(i32, 0, 0)
+      %r = udiv i32 %a, 7
+      USE(i32 %r))",
+                                     "declare i32 @g(...)"));
+    EXPECT_TRUE(Shader.runPass());
+    EXPECT_THAT(Shader.evaluate(42), ElementsAre(6));
+  }
 }
 
 TEST(LimitsTest, ChainLongerThanAProgramMovesInPartOnASmallStack) {

@@ -17,6 +17,25 @@ using namespace IGC::derived;
 static constexpr unsigned DwordBytes = 4;
 static constexpr unsigned DwordsPerRegister = 8;
 
+static std::shared_ptr<DecodedProgram> makeDecoded(ArrayRef<uint8_t> Bytes,
+                                                   const Listing &Program) {
+  return std::make_shared<DecodedProgram>(
+      DecodedProgram{Bytes.vec(), IndexedProgram(Program)});
+}
+
+/// Returns null and an \p Error if the context's program is damaged.
+static std::shared_ptr<DecodedProgram>
+decodeUnlessKnown(const CodeGenContext &Context,
+                  std::shared_ptr<DecodedProgram> Known, std::string &Error) {
+  ArrayRef<uint8_t> Bytes(
+      static_cast<uint8_t *>(Context.m_ConstantBufferReplaceShaderPatterns),
+      Context.m_ConstantBufferReplaceShaderPatternsSize);
+  if (Known && Bytes.equals(Known->Bytes))
+    return Known;
+  std::optional<Listing> Program = decode(Bytes.data(), Bytes.size(), Error);
+  return Program ? makeDecoded(Bytes, *Program) : nullptr;
+}
+
 std::optional<Payload> Payload::open(CodeGenContext &Context,
                                      const Function &F) {
   const CompOptions &Options = Context.getCompilerOption();
@@ -25,16 +44,15 @@ std::optional<Payload> Payload::open(CodeGenContext &Context,
                       Options.FloatDenormMode64 == FLOAT_DENORM_FLUSH_TO_ZERO};
   if (!Context.m_ConstantBufferReplaceShaderPatterns ||
       Context.m_constantPayloadOffsets.DerivedConstantsOffset < 0)
-    return Payload(Context, {Flush, {}, {}});
+    return Payload(Context, makeDecoded({}, {Flush, {}, {}}));
 
   std::string Error;
-  std::optional<Listing> Program = decode(
-      static_cast<uint8_t *>(Context.m_ConstantBufferReplaceShaderPatterns),
-      Context.m_ConstantBufferReplaceShaderPatternsSize, Error);
-  if (Program && Program->Flush == Flush)
-    return Payload(Context, std::move(*Program));
+  std::shared_ptr<DecodedProgram> &Decoded = Context.DecodedConstants;
+  Decoded = decodeUnlessKnown(Context, Decoded, Error);
+  if (Decoded && Decoded->Program.getListing().Flush == Flush)
+    return Payload(Context, Decoded);
   Context.EmitError("cannot extend the context's derived constants: " +
-                        (Program ? "the denormal modes have changed" : Error),
+                        (Decoded ? "the denormal modes have changed" : Error),
                     &F);
   return std::nullopt;
 }
@@ -54,7 +72,7 @@ static uint64_t findEndOfReads(const Function &RuntimeValue) {
 }
 
 bool Payload::avoidDwordsReadBy(const Module &M) {
-  if (!Program.Results.empty())
+  if (getProgram().getResultDwords())
     return false;
   unsigned OldStart = getNextDword();
   for (const Function &F : M) {
@@ -73,28 +91,31 @@ unsigned Payload::getNextDword() const {
 }
 
 unsigned Payload::getFirstDword() const {
-  if (Program.Results.empty())
+  if (!getProgram().getResultDwords())
     return getNextDword();
   return Context.m_constantPayloadOffsets.DerivedConstantsOffset / DwordBytes;
 }
 
 unsigned Payload::countFreeDwords() const {
   // Results are contiguous, so whatever the driver puts after them ends them.
-  unsigned End = getFirstDword() + Program.countResultDwords();
+  unsigned End = getFirstDword() + getProgram().getResultDwords();
   if (getNextDword() > End || End >= MaxDerivedDwords)
     return 0;
   return MaxDerivedDwords - End;
 }
 
-void Payload::publish(Listing Extended) {
-  if (Extended.Results.size() == Program.Results.size())
+void Payload::publish(const ProgramBuilder &Draft) {
+  // What follows takes a dword, so it happens only so many times.
+  if (!Draft.hasNewResults())
     return;
   unsigned First = getFirstDword();
-  unsigned End = First + Extended.countResultDwords();
-  Extended.Flush = Program.Flush;
-  Program = std::move(Extended);
+  Draft.appendTo(Decoded->Program);
+  unsigned End = First + getProgram().getResultDwords();
+  const Listing &Program = getProgram().getListing();
+  Decoded->Bytes = encode(Program);
 
-  Context.setDerivedConstantsProgram(encode(Program));
+  Context.DecodedConstants = Decoded;
+  Context.setDerivedConstantsProgram(Decoded->Bytes);
   Context.m_ConstantBufferUsageMask = 0;
   for (unsigned Buffer = 0; Buffer < NumConstantBuffers; ++Buffer) {
     unsigned Bytes = Program.countBytesRead(Buffer);

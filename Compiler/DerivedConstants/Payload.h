@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include "Compiler/DerivedConstants/Runtime/Listing.h"
+#include "Compiler/DerivedConstants/ProgramBuilder.h"
 
+#include <memory>
 #include <optional>
 
 namespace llvm {
@@ -17,6 +18,13 @@ class CodeGenContext;
 
 namespace IGC::derived {
 
+/// The context keeps it, so that each function need not decode the program.
+struct DecodedProgram {
+  /// The driver may replace or edit the context's bytes, so these are a copy.
+  std::vector<uint8_t> Bytes;
+  IndexedProgram Program;
+};
+
 /// Every function, in every run of the pass, adds to the context's one program.
 class Payload {
 public:
@@ -24,7 +32,7 @@ public:
   static std::optional<Payload> open(CodeGenContext &Context,
                                      const llvm::Function &F);
 
-  const Listing &getProgram() const { return Program; }
+  const IndexedProgram &getProgram() const { return Decoded->Program; }
 
   /// Moves a new program's start past the dwords that \p M already reads, in
   /// case the context does not know about them. Returns whether it moved.
@@ -33,18 +41,18 @@ public:
   unsigned getFirstDword() const;
   unsigned countFreeDwords() const;
 
-  /// Fills in the context's fields. \p Extended begins with the old results,
-  /// and takes on the old flush modes.
-  void publish(Listing Extended);
+  /// Adds the new results of \p Draft to the program, and fills in the
+  /// context's fields.
+  void publish(const ProgramBuilder &Draft);
 
 private:
-  Payload(CodeGenContext &Context, Listing Program)
-      : Context(Context), Program(std::move(Program)) {}
+  Payload(CodeGenContext &Context, std::shared_ptr<DecodedProgram> Decoded)
+      : Context(Context), Decoded(std::move(Decoded)) {}
 
   unsigned getNextDword() const;
 
   CodeGenContext &Context;
-  Listing Program;
+  std::shared_ptr<DecodedProgram> Decoded;
 };
 
 } // namespace IGC::derived

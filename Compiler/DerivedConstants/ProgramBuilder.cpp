@@ -33,31 +33,19 @@ std::optional<ValueType> derived::getLaneType(Type *T) {
   return std::nullopt;
 }
 
-ProgramBuilder::Key ProgramBuilder::makeKey(const Operation &O) {
-  auto Join = [](unsigned High, unsigned Low) { return High << 16 | Low; };
-  unsigned Kind = static_cast<unsigned>(O.Op) * NumValueTypes +
-                  static_cast<unsigned>(O.Type);
-  return {Join(Kind, O.Operands[0]), Join(O.Operands[1], O.Operands[2]),
-          Hi_32(O.Immediate), Lo_32(O.Immediate)};
-}
-
-ProgramBuilder::ProgramBuilder(Listing Start) : Program(std::move(Start)) {
-  for (unsigned Id = 0; Id < size(); ++Id)
-    Known.try_emplace(makeKey(Program.Operations[Id]), Id);
-  unsigned Dword = 0;
-  for (ValueId Id : Program.Results) {
-    ResultDwords.try_emplace(Id, Dword);
-    Dword += getDwords(getType(Id));
-  }
-}
-
 ValueId ProgramBuilder::intern(const Operation &O) {
-  assert(!Program.findFault(O) && "the evaluator would refuse it");
   assert(size() < UINT16_MAX && "the caller ignored isOverfull()");
+  if (std::optional<ValueId> Id = Base->find(O))
+    return *Id;
   auto [Entry, IsNew] = Known.try_emplace(makeKey(O), size());
   if (IsNew)
-    Program.Operations.push_back(O);
+    Added.push_back(O);
   return Entry->second;
+}
+
+void ProgramBuilder::truncate(unsigned Size) {
+  for (; size() > Size; Added.pop_back())
+    Known.erase(makeKey(Added.back()));
 }
 
 ValueId ProgramBuilder::add(Opcode Op, ValueType Type,
@@ -74,43 +62,49 @@ ValueId ProgramBuilder::addInput(Opcode Op, ValueType Type,
 }
 
 std::optional<uint64_t> ProgramBuilder::getConstant(ValueId Id) const {
-  const Operation &O = Program.Operations[Id];
+  const Operation &O = get(Id);
   if (O.Op != Opcode::Constant)
     return std::nullopt;
   return O.Immediate;
 }
 
 unsigned ProgramBuilder::placeResult(ValueId Id) {
-  auto [Entry, IsNew] = ResultDwords.try_emplace(Id);
-  if (IsNew) {
-    Entry->second = Program.countResultDwords();
-    Program.Results.push_back(Id);
-  }
+  if (std::optional<unsigned> Dword = Base->findResult(Id))
+    return *Dword;
+  auto [Entry, IsNew] = NewResults.insert({Id, NextDword});
+  if (IsNew)
+    NextDword += getDwords(getType(Id));
   return Entry->second;
 }
 
-Listing ProgramBuilder::finish() const {
+/// Of the added operations, marks those that a new result needs.
+std::vector<bool> ProgramBuilder::findLiveOperations() const {
   std::vector<bool> IsLive(size());
-  for (ValueId Id : Program.Results)
+  for (auto [Id, Dword] : NewResults)
     IsLive[Id] = true;
-  for (unsigned Id = size(); Id--;) {
-    const Operation &O = Program.Operations[Id];
+  for (unsigned Id = size(); Id-- > BaseSize;) {
+    const Operation &O = get(Id);
     for (unsigned I = 0; IsLive[Id] && I < getArity(O.Op); ++I)
       IsLive[O.Operands[I]] = true;
   }
+  return IsLive;
+}
 
-  Listing Live;
-  Live.Flush = Program.Flush;
-  std::vector<ValueId> NewId(size());
-  for (unsigned Id = 0; Id < size(); ++Id) {
+void ProgramBuilder::appendTo(IndexedProgram &Program) const {
+  assert(Program.size() == BaseSize);
+  std::vector<bool> IsLive = findLiveOperations();
+  std::vector<ValueId> NewIds(Added.size());
+  auto Renumber = [&](ValueId Id) {
+    return Id < BaseSize ? Id : NewIds[Id - BaseSize];
+  };
+  for (unsigned Id = BaseSize; Id < size(); ++Id) {
     if (!IsLive[Id])
       continue;
-    NewId[Id] = Live.Operations.size();
-    Operation &O = Live.Operations.emplace_back(Program.Operations[Id]);
+    Operation O = get(Id);
     for (unsigned I = 0; I < getArity(O.Op); ++I)
-      O.Operands[I] = NewId[O.Operands[I]];
+      O.Operands[I] = Renumber(O.Operands[I]);
+    NewIds[Id - BaseSize] = Program.addOperation(O);
   }
-  for (ValueId Id : Program.Results)
-    Live.Results.push_back(NewId[Id]);
-  return Live;
+  for (auto [Id, Dword] : NewResults)
+    Program.addResult(Renumber(Id));
 }

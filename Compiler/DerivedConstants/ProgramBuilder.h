@@ -2,14 +2,14 @@
 
 #pragma once
 
-#include "Compiler/DerivedConstants/Runtime/Listing.h"
+#include "Compiler/DerivedConstants/IndexedProgram.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
-#include <tuple>
 
 namespace llvm {
 class Type;
@@ -26,10 +26,11 @@ std::optional<ValueType> getLaneType(llvm::Type *T);
 /// A scalar has one.
 unsigned countLanes(llvm::Type *T);
 
+/// Drafts one function's additions to a program, without copying the program.
 class ProgramBuilder {
 public:
-  /// Extends \p Start, whose results keep their places.
-  explicit ProgramBuilder(Listing Start);
+  explicit ProgramBuilder(const IndexedProgram &Base)
+      : Base(&Base), BaseSize(Base.size()), NextDword(Base.getResultDwords()) {}
 
   ValueId add(Opcode Op, ValueType Type, llvm::ArrayRef<ValueId> Operands);
   /// The result has the type of the first operand.
@@ -55,29 +56,42 @@ public:
   }
 
   /// The operations added since it became true must not feed a result.
-  bool isOverfull() const { return Program.Operations.size() > MaxOperations; }
+  bool isOverfull() const { return size() > MaxOperations; }
 
-  unsigned size() const { return Program.Operations.size(); }
-  ValueType getType(ValueId Id) const { return Program.getType(Id); }
+  unsigned size() const { return BaseSize + Added.size(); }
+  /// Takes back the operations added since size() was \p Size.
+  void truncate(unsigned Size);
+
+  ValueType getType(ValueId Id) const { return get(Id).Type; }
   std::optional<uint64_t> getConstant(ValueId Id) const;
 
-  bool isResult(ValueId Id) const { return ResultDwords.count(Id); }
+  bool isResult(ValueId Id) const {
+    return Base->findResult(Id) || NewResults.count(Id);
+  }
   /// Returns the first dword of \p Id among the results, adding it if need be.
   unsigned placeResult(ValueId Id);
+  bool hasNewResults() const { return !NewResults.empty(); }
 
-  /// Returns the program, without the operations that no result needs.
-  Listing finish() const;
+  /// Adds the new results, and the operations that they need, to \p Program,
+  /// which must equal the base. That ends the builder's use.
+  void appendTo(IndexedProgram &Program) const;
 
 private:
-  /// In dwords, because DenseMap may hash only the low half of a uint64_t.
-  using Key = std::tuple<unsigned, unsigned, unsigned, unsigned>;
-
-  static Key makeKey(const Operation &O);
+  const Operation &get(ValueId Id) const {
+    return Id < BaseSize ? Base->getListing().Operations[Id]
+                         : Added[Id - BaseSize];
+  }
   ValueId intern(const Operation &O);
+  std::vector<bool> findLiveOperations() const;
 
-  Listing Program;
-  llvm::DenseMap<Key, ValueId> Known;
-  llvm::DenseMap<unsigned, unsigned> ResultDwords;
+  const IndexedProgram *Base;
+  unsigned BaseSize;
+  /// They are numbered from BaseSize.
+  std::vector<Operation> Added;
+  llvm::DenseMap<OperationKey, ValueId> Known;
+  /// The first dword of each.
+  llvm::MapVector<unsigned, unsigned> NewResults;
+  unsigned NextDword;
 };
 
 } // namespace IGC::derived

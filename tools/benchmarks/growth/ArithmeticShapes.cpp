@@ -128,6 +128,17 @@ static std::string writeManyFunctions(unsigned Size) {
          repeat("\n!$K = !{float (float)* @f$K, !0}", Size);
 }
 
+/// Each small function looks its square up in the first one's long program.
+static std::string writeFunctionsAfterChain(unsigned Size) {
+  return writeConstantChain(8 * Size) + repeat(R"(
+    define float @f$K() {
+      %c = load float, float addrspace(65536)* null
+      %r = fmul float %c, %c
+      ret float %r
+    })",
+                                               Size);
+}
+
 llvm::ArrayRef<Shape> bench::getArithmeticShapes() {
   static constexpr Shape Shapes[] = {
       {"a chain of i100", writeWideChain, 300},
@@ -143,6 +154,7 @@ llvm::ArrayRef<Shape> bench::getArithmeticShapes() {
       {"copies of three bytes", writeByteCopies, 500},
       {"a chain on constants", writeConstantChain, 1000},
       {"many small functions", writeManyFunctions, 300},
+      {"functions after a long chain", writeFunctionsAfterChain, 200},
   };
   return Shapes;
 }
