@@ -82,6 +82,26 @@ static bool canStandIn(const WorkGraph &Graph, unsigned User, unsigned N,
   return Taken <= Freed;
 }
 
+/// Returns nodes among which a best choice lies, users before their operands.
+static std::vector<unsigned> findCandidates(const WorkGraph &Graph,
+                                            unsigned Budget) {
+  std::vector<std::optional<unsigned>> OnlyUser = findOnlyUsers(Graph);
+  std::vector<unsigned> Owners = countOwners(Graph);
+  std::vector<unsigned> Candidates;
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
+    if (!Graph.Nodes[N].IsMovable)
+      continue;
+    if (Graph.countDwords(N) <= Budget &&
+        !(OnlyUser[N] && canStandIn(Graph, *OnlyUser[N], N, Owners)))
+      Candidates.push_back(N);
+    else
+      for (unsigned Slot : Graph.Nodes[N].Slots)
+        --Owners[Slot];
+  }
+  std::reverse(Candidates.begin(), Candidates.end());
+  return Candidates;
+}
+
 /// Groups the \p Options that cost no work by the values that they rearrange.
 /// In each group, those that are farthest from any work come first.
 static std::vector<SmallVector<unsigned>>
@@ -156,19 +176,17 @@ private:
 Search::Search(const WorkGraph &Graph, unsigned Budget)
     : Graph(Graph), Budget(Budget), SureWork(Graph.Nodes.size()) {
   std::vector<std::optional<unsigned>> OnlyUser = findOnlyUsers(Graph);
-  std::vector<unsigned> Owners = countOwners(Graph);
   for (unsigned N = 0; N < Graph.Nodes.size(); ++N) {
-    const WorkGraph::Node &Node = Graph.Nodes[N];
+    SureWork[N] += Graph.Nodes[N].Work;
+    // Unlike findCandidates, this overlooks shared slots: trying each link of a
+    // repeated chain would use up the effort.
     std::optional<unsigned> User = OnlyUser[N];
-    SureWork[N] += Node.Work;
-    if (Node.IsMovable && Graph.countDwords(N) <= Budget &&
-        !(User && canStandIn(Graph, *User, N, Owners))) {
+    unsigned Dwords = Graph.countDwords(N);
+    bool UserIsBetter = User && Graph.Nodes[*User].IsMovable &&
+                        Graph.countDwords(*User) <= Dwords;
+    if (Graph.Nodes[N].IsMovable && Dwords <= Budget && !UserIsBetter)
       Options.push_back(N);
-      continue;
-    }
-    for (unsigned Slot : Node.Slots)
-      Owners[Slot] -= Node.IsMovable;
-    if (User)
+    else if (User)
       SureWork[*User] += SureWork[N];
   }
   std::reverse(Options.begin(), Options.end());
@@ -302,10 +320,14 @@ void Search::exchange(Tally &Best) {
 
 /// Turns \p Best, which is too large, into the best choice that fits.
 void Search::ration(Tally &Best) {
-  if (Options.size() <= MaxExactOptions) {
-    Best = searchExactly(Graph, Options, Budget);
+  std::vector<unsigned> Candidates = findCandidates(Graph, Budget);
+  if (Candidates.size() > MaxExactOptions)
+    Candidates = Options;
+  if (Candidates.size() <= MaxExactOptions) {
+    Best = searchExactly(Graph, Candidates, Budget);
     return;
   }
+
   shrink(Best);
   beginPhase();
   grow(Best);

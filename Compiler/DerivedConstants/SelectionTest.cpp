@@ -202,6 +202,24 @@ TEST(SelectionTest, LeavesNoWorkThatFits) {
   }
 }
 
+TEST(SelectionTest, RepeatedChainsDoNotUseUpTheEffort) {
+  constexpr unsigned Length = 100;
+  GraphBuilder B;
+  // The copies of a chain share their slots, and one chain has an extra copy.
+  for (unsigned Chain = 0; Chain < 20; ++Chain) {
+    unsigned First = B.add(1, {}, /*Escapes=*/false);
+    for (unsigned I = 1; I < Length; ++I)
+      B.add(1, First + I - 1, /*Escapes=*/I + 1 == Length);
+    for (unsigned I = 0; I < (Chain == 18 ? 2 : 1) * Length; ++I) {
+      WorkGraph::Node Copy = B.Graph.Nodes[First + I];
+      for (unsigned &Operand : Copy.Operands)
+        Operand += Length;
+      B.Graph.Nodes.push_back(Copy);
+    }
+  }
+  EXPECT_EQ(solve(B.Graph, 1), 19U * 2 * Length);
+}
+
 TEST(SelectionTest, OneCostlyPhaseDoesNotStarveTheNext) {
   GraphBuilder B;
   unsigned Chain = B.add(1, {}, /*Escapes=*/false);
