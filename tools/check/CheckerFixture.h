@@ -20,6 +20,11 @@ constexpr const char *Declarations = R"(
   declare void @unknown()
   declare void @log() inaccessiblememonly
   declare void @touch(i32*) argmemonly
+  declare void @take(float*) "igc-suspend"
+  declare void @copy(i32* byval(i32)) "igc-suspend"
+  declare i32 @blend(float, float) readnone
+  declare void @llvm.memset.p0i8.i32(i8*, i8, i32, i1)
+  declare void @llvm.memcpy.p0i8.p0i8.i32(i8*, i8*, i32, i1)
   declare i32 @pure(i32, i32) readnone
   declare float @llvm.fma.f32(float, float, float)
   declare float @llvm.fmuladd.f32(float, float, float)

@@ -28,6 +28,23 @@ TEST_F(CheckerTest, PoisonMayBeRemovedButNotAdded) {
   EXPECT_THAT(rewrite(Plain, Flagged), HasSubstr("after:  poison"));
 }
 
+TEST_F(CheckerTest, UndefMayNotBecomePoison) {
+  auto Return = [](const std::string &Value) {
+    return "store i32 %a, i32* @shared  ret i32 " + Value;
+  };
+  auto Store = [](const std::string &Value) {
+    return "store i32 " + Value + ", i32* @shared  ret i32 0";
+  };
+  auto Pass = [](const std::string &Value) {
+    return "call void @yield(i32 " + Value + ")  ret i32 0";
+  };
+  for (auto Use : {+Return, +Store, +Pass}) {
+    EXPECT_EQ(rewrite(Use("poison"), Use("undef")), Passed);
+    EXPECT_EQ(rewrite(Use("undef"), Use("%b")), Passed);
+    EXPECT_THAT(rewrite(Use("undef"), Use("poison")), HasSubstr("poison"));
+  }
+}
+
 TEST_F(CheckerTest, FreezeMayChooseButNotVanish) {
   const char *Frozen = "%r = freeze i32 poison  ret i32 %r";
   EXPECT_EQ(rewrite(Frozen, "ret i32 7"), Passed);
@@ -83,6 +100,30 @@ TEST_F(CheckerTest, CatchesAddedUndefinedBehavior) {
 TEST_F(CheckerTest, CatchesEndlessLoop) {
   EXPECT_THAT(rewrite("ret i32 0", "br label %l  l: br label %l"),
               HasSubstr("the new code does not finish"));
+}
+
+TEST_F(CheckerTest, EndlessLoopIsStoppedBeforeItsRecordsFillMemory) {
+  Steps.Options.Machine.MaxSteps = 100'000;
+  for (std::string Body : {"call void @yield(i32 0)", "fence seq_cst",
+                           "store volatile i32 0, i32* @shared"})
+    EXPECT_THAT(
+        rewrite("ret i32 0", "br label %l  l: " + Body + " br label %l"),
+        AllOf(HasSubstr("the new code does not finish"),
+              HasSubstr("far more calls or volatile accesses")))
+        << Body;
+}
+
+TEST_F(CheckerTest, StandInKnowsWhereUndefAndNaNAre) {
+  auto Call = [](const std::string &X, const std::string &Y) {
+    return "%r = call i32 @blend(float " + X + ", float " + Y + ")  ret i32 %r";
+  };
+  std::string NaN = "0x7FF8000000000000";
+  auto Differs = HasSubstr("the result differs");
+  EXPECT_EQ(rewrite(Call("1.0", NaN), Call("1.0", "0xFFF8000000000000")),
+            Passed);
+  EXPECT_THAT(rewrite(Call("1.0", "undef"), Call("undef", "1.0")), Differs);
+  EXPECT_THAT(rewrite(Call("1.0", NaN), Call(NaN, "1.0")), Differs);
+  EXPECT_THAT(rewrite(Call("1.0", NaN), Call("1.0", "undef")), Differs);
 }
 
 TEST_F(CheckerTest, UndefOperandDoesNotBlindStandIn) {
@@ -152,6 +193,41 @@ TEST_F(CheckerTest, AddressesGoByName) {
   EXPECT_EQ(check("@unused = internal global i32 0  @g = global i32 0 "
                   "define i32* @f() { ret i32* @g }"),
             Passed);
+}
+
+TEST_F(CheckerTest, UnnamedGlobalsAreFollowed) {
+  const char *IR = R"(
+    @0 = internal global i8 1
+    @1 = global i8 2
+    @2 = global i8 2
+    declare void @3()
+    declare void @4()
+    declare void @5()
+    define void ()* @f() {
+      store i8 7, i8* @0
+      store i8 8, i8* @1
+      call void @4()
+      ret void ()* @4
+    })";
+  Steps.Options.Machine.StandsInForAll = true;
+  Steps.Apply = [](Module &M, CodeGenContext &) {
+    M.getFunction("f")->front().front().eraseFromParent();
+    M.global_begin()->eraseFromParent();
+    M.begin()->eraseFromParent();
+  };
+  EXPECT_EQ(check(IR), Passed);
+
+  Steps.Apply = [](Module &M, CodeGenContext &) {
+    Instruction *Store = M.getFunction("f")->front().front().getNextNode();
+    Store->setOperand(1, &*std::prev(M.global_end()));
+  };
+  EXPECT_THAT(check(IR), HasSubstr("byte 0 of @#1 differs"));
+
+  Steps.Apply = [](Module &M, CodeGenContext &) {
+    Instruction *Call = M.getFunction("f")->front().back().getPrevNode();
+    cast<CallInst>(Call)->setCalledFunction(&*M.begin());
+  };
+  EXPECT_THAT(check(IR), HasSubstr("before: #4()\n  after:  #3()"));
 }
 
 TEST_F(CheckerTest, GlobalMayGoOnlyIfNothingCanReadIt) {
@@ -266,6 +342,7 @@ TEST_F(CheckerTest, RandomProgramsAreDefinedAndAgreeWithOrc) {
     Total += Result.Counts;
   }
   EXPECT_EQ(Total.Passed, Count);
+  EXPECT_EQ(Total.InputsCompared, Total.InputsTried);
   EXPECT_GE(Total.Native, Count / 10);
 }
 

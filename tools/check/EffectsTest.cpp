@@ -90,4 +90,165 @@ TEST_F(CheckerTest, FenceKeepsItsOrderingAndScope) {
         << Wrong;
 }
 
+TEST_F(CheckerTest, EqualFencesMayMergeUnlessAnAccessPartsThem) {
+  std::string Fence = " fence seq_cst ", End = " ret i32 0";
+  std::string Load = "%v = load i32, i32* @shared ";
+  const std::string Removable[] = {"%dead = add i32 %a, 1",
+                                   "%s = alloca i32  store i32 %a, i32* %s",
+                                   Load, Load + "store i32 %v, i32* @shared"};
+  for (const std::string &Between : Removable) {
+    std::string Before = Fence + Between + Fence + End;
+    EXPECT_EQ(rewrite(Before, Fence + Fence + End), Passed) << Between;
+    EXPECT_EQ(rewrite(Before, Fence + End), Passed) << Between;
+  }
+  EXPECT_EQ(rewrite(Fence + Fence + End, Fence + Load + Fence + End), Passed);
+  for (std::string Access : {Load.c_str(), "store i32 %a, i32* @shared"}) {
+    std::string Before = Fence + Access + Fence + End;
+    auto IsLost = HasSubstr("before: fence seq_cst (2 times)");
+    EXPECT_THAT(rewrite(Before, Fence + Access + End), IsLost);
+    EXPECT_THAT(rewrite(Before, Access + Fence + End), IsLost);
+  }
+}
+
+TEST_F(CheckerTest, EachOfEqualFencesSeesItsOwnMemory) {
+  std::string Fence = " fence seq_cst ", End = Fence + "ret i32 0";
+  std::string Load = "%dead = load i32, i32* @shared";
+  std::string A = " store i32 %a, i32* @shared ";
+  std::string B = " store i32 %b, i32* @shared ";
+  std::string Before = Fence + A + Fence + Load + Fence + B + End;
+  EXPECT_EQ(rewrite(Before, Fence + A + Fence + B + End), Passed);
+  const std::string Changes[] = {Fence + A + B + End, A + Fence + B + End,
+                                 Fence + A + Fence + B + "ret i32 0"};
+  for (const std::string &Wrong : Changes)
+    EXPECT_THAT(rewrite(Before, Wrong), HasSubstr("of @shared differs"))
+        << Wrong;
+}
+
+/// Code that shows the outside a value, in each way that goes through memory.
+/// @f must take %p, a pointer to type \p T.
+std::vector<std::string> showInMemory(const std::string &T,
+                                      const std::string &Value) {
+  std::string Store = T + " " + Value + ", " + T + "* ";
+  std::string Fill = "%s = alloca " + T + " store " + Store + "%s ";
+  std::string Clear = " store " + T + " zeroinitializer, " + T + "* %p ";
+  std::string End = " ret i32 0";
+  return {"store " + Store + "%p" + End,
+          "store volatile " + Store + "%p" + Clear + End,
+          "store " + Store + "%p  fence release" + Clear + End,
+          Fill + "%q = bitcast " + T + "* %s to float* " +
+              "call void @take(float* %q)" + End,
+          Fill + "%from = bitcast " + T + "* %s to i8*  %to = bitcast " + T +
+              "* %p to i8*  call void @llvm.memcpy.p0i8.p0i8.i32(i8* %to, "
+              "i8* %from, i32 4, i1 false)" +
+              End};
+}
+
+class MemoryTest : public CheckerTest {
+protected:
+  void expectInEachPlace(const std::string &T, const std::string &Before,
+                         const std::string &After,
+                         const testing::Matcher<std::string> &Verdict) {
+    Parameters = "(" + T + "* %p)";
+    std::string Start = "%nan = fdiv float 0.0, 0.0 ";
+    for (auto [Old, New] : zip(showInMemory(T, Before), showInMemory(T, After)))
+      EXPECT_THAT(rewrite(Start + Old, Start + New), Verdict) << Old << "\n"
+                                                              << New;
+  }
+};
+
+TEST_F(MemoryTest, PoisonLaneHidesNoOtherLaneOfItsByte) {
+  auto Lanes = [](const std::string &A, const std::string &B) {
+    return "<i4 " + A + ", i4 " + B + ", i4 0, i4 0, i4 0, i4 0, i4 0, i4 0>";
+  };
+  std::string T = "<8 x i4>", Before = Lanes("poison", "5");
+  expectInEachPlace(T, Before, Lanes("3", "5"), Passed);
+  expectInEachPlace(T, Before, Lanes("poison", "6"),
+                    HasSubstr("0x60 with poison in bits 0xf"));
+  expectInEachPlace(T, Lanes("poison", "undef"), Lanes("poison", "poison"),
+                    HasSubstr("differs"));
+}
+
+TEST_F(CheckerTest, PaddingBitsShareThePoisonOfTheirByte) {
+  Parameters = "(i8* %p)";
+  EXPECT_EQ(rewrite("%q = bitcast i8* %p to i4*  store i4 poison, i4* %q "
+                    "ret i32 0",
+                    "store i8 poison, i8* %p  ret i32 0"),
+            Passed);
+}
+
+TEST_F(MemoryTest, FloatsAreComparedAsFloats) {
+  expectInEachPlace("float", "0x7FF8000000000000", "0xFFF8000000000000",
+                    Passed);
+  expectInEachPlace("float", "%nan", "0x7FF0000000000000", HasSubstr("(inf)"));
+
+  Steps.Options.Allowed.Ulps = 1;
+  expectInEachPlace("float", "1.0", "0x3FF0000020000000", Passed);
+  expectInEachPlace("float", "1.0", "2.0", HasSubstr("differs"));
+}
+
+TEST_F(CheckerTest, VolatileAccessesAreNotAddedOrWidened) {
+  auto Load = [](const std::string &Kind, const std::string &T) {
+    return "%q = bitcast i32* %p to " + T + "*  load " + Kind + " " + T + ", " +
+           T + "* %q, align 4  ret i32 0";
+  };
+  EXPECT_THAT(rewrite(Load("", "i32"), Load("volatile", "i32")),
+              HasSubstr("byte 0 of argument 2 gains a volatile access"));
+  EXPECT_THAT(rewrite(Load("volatile", "i16"), Load("volatile", "i32")),
+              HasSubstr("byte 2 of argument 2 gains a volatile access"));
+
+  const char *Local = "load volatile i8, i8 addrspace(3)* null  ret i32 0";
+  EXPECT_THAT(rewrite("ret i32 0", Local), HasSubstr("access only after"));
+  EXPECT_THAT(rewrite(Local, "ret i32 0"), HasSubstr("access only before"));
+}
+
+TEST_F(CheckerTest, EachKindOfVolatileWriteKeepsItsValue) {
+  Parameters = "(i8* %p)";
+  auto Writes = [](const std::string &Value) {
+    std::vector<std::string> Bodies = {
+        "store volatile i8 " + Value + ", i8* %p",
+        "call void @llvm.memset.p0i8.i32(i8* %p, i8 " + Value +
+            ", i32 1, i1 true)",
+        "%s = alloca i8  store i8 " + Value +
+            ", i8* %s  call void @llvm.memcpy.p0i8.p0i8.i32(i8* %p, i8* %s, "
+            "i32 1, i1 true)",
+        "atomicrmw volatile xchg i8* %p, i8 " + Value + " monotonic",
+        "%old = load i8, i8* %p  cmpxchg volatile i8* %p, i8 %old, i8 " +
+            Value + " monotonic monotonic"};
+    for (std::string &Body : Bodies)
+      Body += " store i8 0, i8* %p  ret i32 0";
+    return Bodies;
+  };
+  std::vector<std::string> Ones = Writes("1");
+  EXPECT_EQ(rewrite(Ones[0], Ones[1]), Passed);
+  EXPECT_EQ(rewrite(Ones[0], Ones[2]), Passed);
+  for (auto [One, Two] : zip(Ones, Writes("2")))
+    EXPECT_THAT(rewrite(One, Two), HasSubstr("after:  a write of 0x2")) << One;
+}
+
+TEST_F(CheckerTest, VolatileFloatMayBeStoredInPieces) {
+  Parameters = "(float* %p)";
+  auto Halves = [](const std::string &High) {
+    return "%q = bitcast float* %p to i16*  store volatile i16 1, i16* %q "
+           "%r = getelementptr i16, i16* %q, i32 1  store volatile i16 " +
+           High + ", i16* %r  store float 0.0, float* %p  ret i32 0";
+  };
+  const char *Whole = "store volatile float 0x7FF8000000000000, float* %p "
+                      "store float 0.0, float* %p  ret i32 0";
+  EXPECT_EQ(rewrite(Whole, Halves("-1")), Passed);
+  EXPECT_THAT(rewrite(Whole, Halves("0")), HasSubstr("volatile access 0"));
+}
+
+TEST_F(CheckerTest, ByValArgumentIsOnlyItsBytes) {
+  auto Pass = [](const std::string &Pointer) {
+    return " call void @copy(i32* byval(i32) " + Pointer + ")  ret i32 0";
+  };
+  std::string Copied = "%s = alloca i32  %v = load i32, i32* %p "
+                       "store i32 %v, i32* %s" +
+                       Pass("%s");
+  EXPECT_EQ(rewrite(Copied, Pass("%p")), Passed);
+  EXPECT_EQ(rewrite(Pass("%p"), Copied), Passed);
+  EXPECT_THAT(rewrite(Pass("%p"), Pass("@shared")),
+              HasSubstr("behind its argument 0 differs"));
+}
+
 } // namespace

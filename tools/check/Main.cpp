@@ -12,6 +12,8 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace IGC;
 using namespace IGC::check;
@@ -214,6 +216,11 @@ static int checkRandomPrograms(const Plan &Steps) {
   return checkRandomPrograms(Steps, Chosen);
 }
 
+static void warnIfIgnored(const cl::Option &Flag) {
+  if (Flag.getNumOccurrences())
+    errs() << "warning: --" << Flag.ArgStr << " is ignored without --random\n";
+}
+
 int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    "Runs functions on the CPU before and after passes, and "
@@ -229,6 +236,13 @@ int main(int Argc, char **Argv) {
   if (BufferBytes > Memory::MaxObjectBytes)
     return reportFailure("--buffer-size must be at most " +
                          utostr(Memory::MaxObjectBytes));
+  if (std::isnan(Ulps.getValue()) || Ulps < 0)
+    return reportFailure("--ulps must be a number, and at least 0");
+  if (!IsRandom) {
+    warnIfIgnored(Forms);
+    warnIfIgnored(SaveDirectory);
+    warnIfIgnored(MaxFailures);
+  }
 
   std::vector<const PassInfo *> List = getRequestedPasses();
   if (List.empty() && !IsRandom)

@@ -39,9 +39,9 @@ struct Replay {
 
 } // namespace
 
-static Bytes toBytes(const Object &O) {
+static Bytes toBytes(const Storage &Source) {
   Bytes Result;
-  for (const Byte &B : O.Bytes)
+  for (const Byte &B : Source.Bytes)
     Result.push_back(B.Bits);
   return Result;
 }
@@ -49,7 +49,7 @@ static Bytes toBytes(const Object &O) {
 static Bytes toBytes(ArrayRef<Lane> Value, Type *T, const DataLayout &DL) {
   if (T->isVoidTy())
     return {};
-  Object Scratch;
+  Storage Scratch;
   Scratch.Bytes.resize(DL.getTypeAllocSize(T));
   Scratch.store(0, T, DL, Value);
   return toBytes(Scratch);
@@ -117,11 +117,11 @@ static Run runNatively(Entry *Code, const Function &F, const Input &In,
   Run Actual;
   Actual.Trace = Expected.Trace;
   Actual.State = Expected.State;
-  Object Returned;
+  Storage Returned;
   Returned.assign(Result);
   Actual.Result = Returned.load(0, T, Host);
   for (const auto &[Name, O] : Start.getVisibleObjects()) {
-    Object Final;
+    Storage Final;
     Final.assign({getHostAddress(*O), O->Bytes.size()});
     Actual.State.find(O->Address)->overwrite(0, Final.Bytes);
   }

@@ -59,6 +59,19 @@ define void @k() { ret void }
 expect 0 '@f: compared 255 of 256 inputs' notes.ll -igc-legalization
 expect 0 '@f: not legalized' notes.ll -igc-legalization
 
+expect 0 '15 passed, 0 failed' --random=15 --seed=7 --forms=loop-nests \
+  --engine=interpreter -igc-licm
+if grep 'compared' log; then
+  echo 'loop nests must be defined on every input'
+  exit 1
+fi
+
+for flag in forms=loops save-dir=. max-failures=1; do
+  expect 0 "warning: --${flag%=*} is ignored" notes.ll -dce "--$flag"
+done
+expect 1 '--ulps must be' notes.ll -dce --ulps=-1
+expect 1 '--ulps must be' notes.ll -dce --ulps=nan
+
 touch empty.ll
 expect 2 'empty.ll: it defines no function' empty.ll -igc-legalization
 expect 1 'need a file' --random=1 --function=f

@@ -68,6 +68,9 @@ private:
     constexpr uint64_t StepsPerStep = 1000, Slack = 10;
     Environment New = Options.Machine;
     New.MaxSteps = Slack * New.MaxSteps + StepsPerStep * Expected.Steps;
+    // Passes keep the calls and volatile bytes, so these need less room.
+    constexpr uint64_t SpareRecords = 200'000;
+    New.MaxRecords = 2 * Expected.NumRecords + SpareRecords;
     // The original got by without, so a call that needs one is a difference.
     New.StandsInForAll = true;
     return New;
@@ -98,9 +101,9 @@ private:
     return false;
   }
 
-  bool agreesWithRerun(const Run &Actual) {
+  bool rerunStillDiffers(const Run &Actual) {
     Run Again = interpret(Before, In, Old);
-    return Again.End != Ending::Returned || !compare(Again, Actual);
+    return Again.End == Ending::Returned && compare(Again, Actual);
   }
 
   /// Looks for a reason why a difference proves nothing.
@@ -110,7 +113,7 @@ private:
       Quotients.recordEveryFloat(New);
       interpret(After, In, New);
       Quotients.replay(Old, /*OpensUnmatched=*/true);
-      if (agreesWithRerun(Actual))
+      if (!rerunStillDiffers(Actual))
         return "it depends on a division that the passes left no trace of";
     }
     Old.OnFloatResult = nullptr;
@@ -132,12 +135,25 @@ private:
 Comparison::Comparison(Module &M)
     : Transformed(M), Original(CloneModule(M)),
       Divisions(trackDivisions(*Original, M)) {
-  for (auto [Old, New] : zip(*Original, M))
+  for (auto [Old, New] : zip(Original->global_objects(), M.global_objects()))
     if (!Old.hasName())
       Unnamed[&Old] = &New;
 }
 
 Comparison::~Comparison() = default;
+
+Origins Comparison::findOrigins() const {
+  Origins Found;
+  for (const auto &[Old, Handle] : Unnamed) {
+    if (!Handle)
+      continue;
+    // One that was merged into a named one leaves that its name.
+    const auto *New = dyn_cast<GlobalValue>(Handle->stripPointerCasts());
+    if (New && !Original->getNamedValue(New->getName()))
+      Found.try_emplace(New, Old);
+  }
+  return Found;
+}
 
 static std::string describeSkips(const Verdict &Total, uint64_t MaxSteps,
                                  uint64_t LastMaxSteps) {
@@ -155,7 +171,7 @@ static std::string describeSkips(const Verdict &Total, uint64_t MaxSteps,
 }
 
 static Verdict tryInputs(const Function &Before, const Function &After,
-                         const Replacements &Divisions,
+                         const Replacements &Divisions, const Origins &Unnamed,
                          const CheckOptions &Options) {
   constexpr unsigned MaxEndlessRuns = 4, MaxSecondOpinions = 64;
   uint64_t Bits = countArgumentBits(Before);
@@ -164,7 +180,7 @@ static Verdict tryInputs(const Function &Before, const Function &After,
 
   Verdict Total;
   std::vector<Input> Agreed;
-  SymbolTable Symbols({Before.getParent(), After.getParent()});
+  SymbolTable Symbols({Before.getParent(), After.getParent()}, Unnamed);
   CheckOptions Current = Options;
   Current.Machine.Symbols = &Symbols;
   unsigned NumEndless = 0;
@@ -211,7 +227,7 @@ Verdict Comparison::check(const Function &Before,
             ("the passes changed the type of @" + Before.getName()).str()};
   if (!all_of(Before.getFunctionType()->subtypes(), isRepresentable))
     return {Verdict::NotRun, "a type in its signature has no model"};
-  return tryInputs(Before, *After, Divisions, Options);
+  return tryInputs(Before, *After, Divisions, findOrigins(), Options);
 }
 
 } // namespace IGC::check

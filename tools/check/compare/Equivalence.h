@@ -5,6 +5,8 @@
 #include "tools/check/compare/Quotients.h"
 #include "tools/check/compare/Refinement.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <memory>
 
 namespace IGC::check {
@@ -54,10 +56,13 @@ public:
                 const CheckOptions &Options) const;
 
 private:
+  Origins findOrigins() const;
+
   const llvm::Module &Transformed;
   std::unique_ptr<llvm::Module> Original;
   Replacements Divisions;
-  llvm::DenseMap<const llvm::Function *, llvm::WeakTrackingVH> Unnamed;
+  /// What each unnamed global or function of the original has become.
+  llvm::MapVector<const llvm::GlobalValue *, llvm::WeakTrackingVH> Unnamed;
 };
 
 } // namespace IGC::check

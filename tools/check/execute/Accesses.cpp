@@ -36,9 +36,9 @@ void Interpreter::createArgumentBuffers() {
   }
 }
 
-void Interpreter::createGlobals(const SymbolTable &Symbols) {
+void Interpreter::createGlobals() {
   SmallVector<std::pair<const GlobalVariable *, Object *>> Created;
-  for (const SymbolTable::Variable &V : Symbols.Variables) {
+  for (const SymbolTable::Variable &V : Symbols->Variables) {
     Object *New = nullptr;
     if (V.IsNarrow)
       New = Outcome.State.allocate(Memory::Narrow, V.Size, V.Alignment);
@@ -55,6 +55,7 @@ void Interpreter::createGlobals(const SymbolTable &Symbols) {
     }
     const GlobalVariable *G = *Own;
     New->Name = V.Name;
+    New->Global = G;
     New->IsReadOnly = G->isConstant();
     Constants[G] = {Lane::of(getLaneWidth(G->getType(), DL), New->Address)};
     Created.emplace_back(G, New);
@@ -65,7 +66,7 @@ void Interpreter::createGlobals(const SymbolTable &Symbols) {
     else
       O->assign(Random(mix(In.Seed, xxHash64(O->Name)))
                     .bytes(O->Bytes.size(), In.Sort));
-    // So does one whose initializer cannot be computed.
+    // An initializer that cannot be computed stops only the global's users.
     O->HasModel = !isStopped();
     Outcome.End = Ending::Returned;
   }
@@ -173,16 +174,22 @@ Lanes Interpreter::executeAlloca(const AllocaInst &Alloca, const Lane &Count) {
   return {Lane::of(getLaneWidth(Alloca.getType(), DL), New->Address)};
 }
 
+Storage Interpreter::readByValue(const Lane &Pointer, Type *PointerType,
+                                 Type *T) {
+  uint64_t Size = DL.getTypeAllocSize(T);
+  Location At = locate(Pointer, PointerType, Size, 1, Read);
+  return At ? At.Owner->slice(At.Offset, Size) : Storage();
+}
+
 Lanes Interpreter::copyByValue(const Argument &Parameter, const Lane &Pointer) {
   Type *T = Parameter.getParamByValType();
-  uint64_t Size = DL.getTypeAllocSize(T);
   Align Alignment = DL.getValueOrABITypeAlignment(Parameter.getParamAlign(), T);
-  Location Source = locate(Pointer, Parameter.getType(), Size, 1, Read);
-  Object *Copy = createOnStack(Size, Alignment.value(),
+  Storage Value = readByValue(Pointer, Parameter.getType(), T);
+  Object *Copy = createOnStack(Value.Bytes.size(), Alignment.value(),
                                Parameter.getType()->getPointerAddressSpace());
   if (isStopped())
     return {};
-  Copy->overwrite(0, {Source.Owner->Bytes.data() + Source.Offset, Size});
+  Copy->paste(0, Value);
   return {Lane::of(Pointer.width(), Copy->Address)};
 }
 
@@ -219,11 +226,7 @@ Lanes Interpreter::executeStore(const StoreInst &Store, Operands Ops) {
     return {};
   Owner->store(Offset, T, DL, *Ops[0]);
   if (Store.isVolatile())
-    for (uint64_t At = Offset; At < Offset + Size; ++At) {
-      Byte &Record = Owner->VolatileAccesses[At].back();
-      Record = Owner->Bytes[At];
-      Record.Accesses = Written;
-    }
+    traceVolatileValue(*Owner);
   return {};
 }
 
@@ -260,6 +263,8 @@ Lanes Interpreter::executeAtomic(const AtomicRMWInst &Update, Operands Ops) {
   }
   settleChoices(New);
   At.Owner->store(At.Offset, T, DL, New);
+  if (Update.isVolatile())
+    traceVolatileValue(*At.Owner);
   return Old;
 }
 
@@ -277,7 +282,15 @@ Lanes Interpreter::executeExchange(const AtomicCmpXchgInst &Exchange,
     return {};
   if (IsEqual.Bits.isOne())
     At.Owner->store(At.Offset, T, DL, *Ops[2]);
+  if (Exchange.isVolatile())
+    traceVolatileValue(*At.Owner);
   return {Old, IsEqual};
+}
+
+static std::vector<Byte> repeat(const Lane &Fill, uint64_t Size) {
+  Byte Value{uint8_t(Fill.Bits.getZExtValue()),
+             uint8_t(Fill.Unknown.getZExtValue()), Fill.Kind};
+  return std::vector<Byte>(Size, Value);
 }
 
 Lanes Interpreter::executeBlockAccess(const CallInst &Call, Operands Ops) {
@@ -292,26 +305,21 @@ Lanes Interpreter::executeBlockAccess(const CallInst &Call, Operands Ops) {
                   Size, Call.getParamAlign(Operand).valueOrOne().value(),
                   Accesses | (Block.isVolatile() ? Volatile : 0));
   };
+  Location From = isa<MemTransferInst>(Call) ? Locate(1, Read) : Location();
   Location To = Locate(0, Written);
   if (!To)
-    return {};
-  if (!isa<MemTransferInst>(Call)) {
-    const Lane &Fill = Ops[1]->front();
-    Byte Value{uint8_t(Fill.Bits.getZExtValue()),
-               uint8_t(Fill.Unknown.getZExtValue()), Fill.Kind, 0};
-    To.Owner->overwrite(To.Offset, std::vector<Byte>(Size, Value));
-    return {};
-  }
-  Location From = Locate(1, Read);
-  if (!From)
     return {};
   uint64_t Distance =
       std::max(From.Offset, To.Offset) - std::min(From.Offset, To.Offset);
   if (isa<MemCpyInst>(Call) && From.Owner == To.Owner && Distance &&
       Distance < Size)
     return stop(Ending::Undefined, "the operands of memcpy overlap");
-  auto First = From.Owner->Bytes.begin() + From.Offset;
-  To.Owner->overwrite(To.Offset, std::vector<Byte>(First, First + Size));
+  if (From)
+    To.Owner->paste(To.Offset, From.Owner->slice(From.Offset, Size));
+  else
+    To.Owner->overwrite(To.Offset, repeat(Ops[1]->front(), Size));
+  if (Block.isVolatile())
+    traceVolatileValue(*To.Owner);
   return {};
 }
 

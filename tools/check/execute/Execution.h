@@ -54,6 +54,8 @@ struct Environment {
   FloatModel Floats;
   /// An instruction is a step, and so is each line of memory that it covers.
   uint64_t MaxSteps = 2'000'000;
+  /// Bounds the memory that a run takes. See Run::NumRecords.
+  uint64_t MaxRecords = UINT64_MAX;
   /// Must cover the module that runs. If null, the module has one of its own.
   const SymbolTable *Symbols = nullptr;
 
@@ -101,14 +103,19 @@ struct TracedCall {
   std::vector<llvm::Type *> Types;
   std::vector<Lanes> Arguments;
 
+  /// A fence has its ordering and scope in place of a callee.
+  bool IsFence = false;
+  /// Whether visible memory was accessed since the call or fence before it.
+  bool FollowsAccess = false;
+
   Sight Sees = Sight::None;
   /// The names of the visible objects that it may read through its arguments.
   std::vector<std::string> PassedObjects;
-  /// What it may read through each pointer to an alloca, by argument.
-  std::vector<std::pair<unsigned, std::vector<Byte>>> Payloads;
+  /// By argument, what it may read of an alloca or is passed by value.
+  std::map<unsigned, Storage> Payloads;
   /// The lines of visible objects that were written between this call and the
   /// next, by name and offset, as they were before that.
-  std::map<std::pair<std::string, uint64_t>, Object> Overwritten;
+  std::map<std::pair<std::string, uint64_t>, SavedLine> Overwritten;
 };
 
 enum class Ending {
@@ -131,6 +138,10 @@ struct Run {
   /// What each call of a declared function returned, if they are recorded.
   std::vector<std::pair<llvm::Type *, Lanes>> ExternalResults;
   uint64_t Steps = 0;
+  /// Counts the calls, fences, lines of memory and volatile bytes that it kept.
+  uint64_t NumRecords = 0;
+  /// Sums the sizes of its accesses to visible memory that is not constant.
+  uint64_t BytesAccessed = 0;
 
   /// Returns the reason, with the instruction.
   std::string explain() const;

@@ -73,7 +73,7 @@ Lanes Interpreter::readPayload(Type *T, const Lane &Index) {
   }
   if (!requireKnown(Index, "the index of a RuntimeValue"))
     return {};
-  Object Pushed;
+  Storage Pushed;
   Pushed.assign(
       {reinterpret_cast<const uint8_t *>(Payload.data()), Payload.size() * 4});
   uint64_t Offset = Index.Bits.getLimitedValue(UINT32_MAX) * 4;
@@ -193,9 +193,15 @@ Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
       // Callers leave the operands that an intrinsic ignores undefined.
       bool IsIgnored =
           Given.Kind >= Taint::Undef && (IsLiteral || Scalar->isPointerTy());
-      if ((IsIgnored && !Env.ZeroesUndefOperands) ||
-          (Scalar->isFloatingPointTy() && isNaN(Given, Scalar)))
+      // A mark keeps the place of an operand whose bits do not count.
+      if (IsIgnored && !Env.ZeroesUndefOperands) {
+        Hash = mix(Hash, xxHash64("undef"));
         continue;
+      }
+      if (Scalar->isFloatingPointTy() && isNaN(Given, Scalar)) {
+        Hash = mix(Hash, xxHash64("nan"));
+        continue;
+      }
       Lane L = IsIgnored ? Lane::of(Given.width(), 0) : Given;
       if (!L.isKnown())
         return makeUnknown(T, DL, L.Kind);
@@ -229,7 +235,7 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &Callee,
   TracedCall Traced = describe(Call, Callee, Ops);
   // The intrinsics that passes know by name are pure, whatever they declare.
   bool IsPure = !Suspends && (Call.onlyReadsMemory() || Kind > GenISA::Other);
-  uint64_t Salt = IsPure ? 0 : Outcome.Trace.size() + 1;
+  uint64_t Salt = IsPure ? 0 : ++NumTracedCalls;
   if (!IsPure)
     traceCall(Traced, Call, Ops);
   if (!HasCustom)

@@ -41,10 +41,10 @@ Run Interpreter::run(const Function &F) {
   Outcome.State.skip(Memory::Stack, Env.StackOffset);
   createArgumentBuffers();
   std::optional<SymbolTable> Own;
-  const SymbolTable &Symbols = Env.Symbols ? *Env.Symbols : Own.emplace(&M);
-  placeFunctions(Symbols);
+  Symbols = Env.Symbols ? Env.Symbols : &Own.emplace(&M);
+  placeFunctions();
   if (!isStopped())
-    createGlobals(Symbols);
+    createGlobals();
   SmallVector<const Lanes *> Arguments;
   for (const Lanes &Argument : In.Arguments)
     Arguments.push_back(&Argument);
@@ -53,8 +53,8 @@ Run Interpreter::run(const Function &F) {
   return std::move(Outcome);
 }
 
-void Interpreter::placeFunctions(const SymbolTable &Symbols) {
-  for (const auto &Versions : Symbols.Functions) {
+void Interpreter::placeFunctions() {
+  for (const auto &Versions : Symbols->Functions) {
     uint64_t Address = FirstFunctionAddress + FunctionsByAddress.size();
     FunctionsByAddress.push_back(nullptr);
     for (const Function *F : Versions)

@@ -71,7 +71,7 @@ private:
   Lanes execute(const llvm::Instruction &I);
   Lanes executeCall(const llvm::CallInst &Call, Operands Ops);
   void settleChoices(Lanes &Value);
-  void placeFunctions(const SymbolTable &Symbols);
+  void placeFunctions();
   void charge(uint64_t NumBytes) { Outcome.Steps += NumBytes / LineBytes; }
 
   // Operators.cpp
@@ -87,7 +87,7 @@ private:
 
   // Accesses.cpp
   void createArgumentBuffers();
-  void createGlobals(const SymbolTable &Symbols);
+  void createGlobals();
   void initialize(Object &O, uint64_t Offset, const llvm::Constant &Value);
   std::vector<uint8_t> getResourceContents(unsigned AddrSpace) const;
   Object *createOnStack(uint64_t Size, uint64_t Alignment, unsigned AddrSpace);
@@ -100,6 +100,8 @@ private:
   Lanes executeAtomic(const llvm::AtomicRMWInst &Update, Operands Ops);
   Lanes executeExchange(const llvm::AtomicCmpXchgInst &Exchange, Operands Ops);
   Lanes executeBlockAccess(const llvm::CallInst &Call, Operands Ops);
+  Storage readByValue(const Lane &Pointer, llvm::Type *PointerType,
+                      llvm::Type *T);
   Lanes copyByValue(const llvm::Argument &Parameter, const Lane &Pointer);
 
   // Intrinsics.cpp
@@ -121,13 +123,20 @@ private:
   TracedCall describe(const llvm::CallInst &Call, const llvm::Function &Callee,
                       Operands Ops);
   void traceCall(TracedCall Traced, const llvm::CallInst &Call, Operands Ops);
+  void tracePointee(TracedCall &Traced, const llvm::CallInst &Call,
+                    unsigned Operand, const Lane &Pointer);
   void traceFence(const llvm::FenceInst &Fence);
+  void appendToTrace(TracedCall Traced);
   void traceAccess(Location At, uint64_t Size, unsigned Accesses);
+  void saveLines(Location At, uint64_t Size);
+  void traceVolatileValue(Object &Target);
+  void countRecords(uint64_t Count);
 
   const llvm::Module &M;
   const llvm::DataLayout &DL;
   const Input &In;
   const Environment &Env;
+  const SymbolTable *Symbols = nullptr;
 
   Run Outcome;
   std::deque<Frame> Frames;
@@ -136,6 +145,9 @@ private:
   const Lanes Nothing;
   std::vector<const llvm::Function *> FunctionsByAddress;
   std::vector<uint32_t> Payload;
+  /// The entries of the trace that are not fences.
+  uint64_t NumTracedCalls = 0;
+  bool HasAccessSinceTrace = false;
   Random Junk{In.Seed};
 };
 

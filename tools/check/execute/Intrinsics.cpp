@@ -120,7 +120,7 @@ Lanes Interpreter::callIntrinsic(const CallInst &Call, Operands Ops) {
     Object *O = Outcome.State.find(Address);
     if (O && O->Name.empty() && O->Address == Address) {
       O->IsAlive = ID == Intrinsic::lifetime_start;
-      O->Bytes.assign(O->Bytes.size(), Byte());
+      O->overwrite(0, std::vector<Byte>(O->Bytes.size()));
       charge(O->Bytes.size());
     }
     return {};

@@ -4,6 +4,7 @@
 
 #include "tools/check/execute/Floats.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"
 
@@ -11,11 +12,22 @@ using namespace llvm;
 
 namespace IGC::check {
 
-Lane Byte::toLane() const {
-  return Lane::derive(APInt(8, Bits), APInt(8, Unknown), Kind);
+Lane Byte::withoutPoison() const {
+  return Lane::derive(APInt(8, Bits), APInt(8, Unknown),
+                      std::min(Kind, Taint::Undef));
 }
 
-void Object::assign(ArrayRef<uint8_t> Contents) {
+std::string toString(const Byte &B) {
+  uint8_t Poison = B.getPoisonBits();
+  if (!Poison)
+    return toString(B.withoutPoison(), nullptr);
+  if (Poison == 0xff)
+    return "poison";
+  return "0x" + utohexstr(B.Bits & ~B.Unknown, /*LowerCase=*/true) +
+         " with poison in bits 0x" + utohexstr(Poison, /*LowerCase=*/true);
+}
+
+void Storage::assign(ArrayRef<uint8_t> Contents) {
   Bytes.resize(Contents.size());
   for (size_t I = 0; I < Contents.size(); ++I)
     Bytes[I] = {Contents[I], 0, Taint::None, 0};
@@ -56,12 +68,13 @@ static Lane loadLane(ArrayRef<Byte> Bytes, uint64_t Bit, unsigned Width,
   Taint Cause = Taint::None;
   forEachPiece(Bit, Width,
                [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
-                 Bits.insertBits(Bytes[At].Bits >> Shift, Low, Count);
-                 Unknown.insertBits(Bytes[At].Unknown >> Shift, Low, Count);
+                 const Byte &B = Bytes[At];
+                 Bits.insertBits(B.Bits >> Shift, Low, Count);
+                 Unknown.insertBits(B.Unknown >> Shift, Low, Count);
                  unsigned Mask = maskTrailingOnes<unsigned>(Count) << Shift;
-                 bool IsSpared = (Bytes[At].Spared & Mask) == Mask;
-                 Cause =
-                     std::max(Cause, IsSpared ? Taint::Undef : Bytes[At].Kind);
+                 Taint Worst =
+                     B.getPoisonBits() & Mask ? Taint::Poison : Taint::Undef;
+                 Cause = std::max(Cause, std::min(B.Kind, Worst));
                });
   if (Cause == Taint::AnyNaN && T->isFloatingPointTy() &&
       Unknown == makeAnyNaN(T).Unknown && isNaN(Bits, T))
@@ -69,7 +82,7 @@ static Lane loadLane(ArrayRef<Byte> Bytes, uint64_t Bit, unsigned Width,
   return Lane::derive(std::move(Bits), std::move(Unknown), Cause);
 }
 
-Lanes Object::load(uint64_t Offset, Type *T, const DataLayout &DL) const {
+Lanes Storage::load(uint64_t Offset, Type *T, const DataLayout &DL) const {
   Lanes Result;
   forEachLane(T, Offset * 8, DL, [&](Type *Scalar, uint64_t Bit) {
     Result.push_back(loadLane(Bytes, Bit, getLaneWidth(Scalar, DL), Scalar));
@@ -80,62 +93,86 @@ Lanes Object::load(uint64_t Offset, Type *T, const DataLayout &DL) const {
 /// The bytes must have been made undef.
 static void storeLane(MutableArrayRef<Byte> Bytes, uint64_t Bit,
                       const Lane &Value) {
-  forEachPiece(
-      Bit, Value.width(),
-      [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
-        Byte &B = Bytes[At];
-        B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low) << Shift;
-        unsigned Mask = maskTrailingOnes<unsigned>(Count) << Shift;
-        B.Unknown &= ~Mask;
-        B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low) << Shift;
-        if (Value.isPoison()) {
-          B.Spared = (B.Kind == Taint::Poison ? B.Spared : 0xff) & ~Mask;
-          B.Kind = Taint::Poison;
-        }
-        if (B.Kind == Taint::Poison)
-          return;
-        if (!B.Unknown)
-          B.Kind = Taint::None;
-        else if (Count == 8)
-          B.Kind = Value.Kind;
-      });
+  forEachPiece(Bit, Value.width(),
+               [&](uint64_t At, unsigned Shift, unsigned Count, unsigned Low) {
+                 Byte &B = Bytes[At];
+                 B.Bits |= Value.Bits.extractBitsAsZExtValue(Count, Low)
+                           << Shift;
+                 unsigned Mask = maskTrailingOnes<unsigned>(Count) << Shift;
+                 B.Unknown &= ~Mask;
+                 B.Unknown |= Value.Unknown.extractBitsAsZExtValue(Count, Low)
+                              << Shift;
+                 if (Value.isPoison())
+                   B.Kind = Taint::Poison;
+                 else
+                   B.Spared |= Mask;
+                 if (B.Kind == Taint::Poison)
+                   return;
+                 if (!B.Unknown)
+                   B.Kind = Taint::None;
+                 else if (Count == 8)
+                   B.Kind = Value.Kind;
+               });
 }
 
-void Object::store(uint64_t Offset, Type *T, const DataLayout &DL,
-                   ArrayRef<Lane> Value) {
-  // Padding, whether bytes or bits, stays undef.
+void Storage::store(uint64_t Offset, Type *T, const DataLayout &DL,
+                    ArrayRef<Lane> Value) {
+  // Padding stays undef, unless it shares a byte with poison.
   overwrite(Offset, SmallVector<Byte, 16>(uint64_t(DL.getTypeStoreSize(T))));
   forEachLane(T, Offset * 8, DL, [&](Type *Scalar, uint64_t Bit) {
     storeLane(Bytes, Bit, Value.front());
     Value = Value.drop_front();
-    if (Scalar->isFloatingPointTy() && !Name.empty())
+    if (Scalar->isFloatingPointTy())
       Floats[Bit / 8] = Scalar;
   });
 }
 
-void Object::overwrite(uint64_t Offset, ArrayRef<Byte> Source) {
-  auto First = Floats.lower_bound(Offset);
-  if (First != Floats.begin()) {
-    auto [Start, T] = *std::prev(First);
-    if (Start + T->getScalarSizeInBits() / 8 > Offset)
-      --First;
-  }
-  Floats.erase(First, Floats.lower_bound(Offset + Source.size()));
+static uint64_t getEnd(const FloatPlaces::value_type &Float) {
+  return Float.first + Float.second->getScalarSizeInBits() / 8;
+}
+
+const FloatPlaces::value_type *Storage::findFloat(uint64_t Offset) const {
+  auto Next = Floats.upper_bound(Offset);
+  if (Next == Floats.begin() || getEnd(*std::prev(Next)) <= Offset)
+    return nullptr;
+  return &*std::prev(Next);
+}
+
+void Storage::overwrite(uint64_t Offset, ArrayRef<Byte> Source) {
+  const auto *Cut = findFloat(Offset);
+  Floats.erase(Floats.lower_bound(Cut ? Cut->first : Offset),
+               Floats.lower_bound(Offset + Source.size()));
   for (Byte New : Source) {
     New.Accesses = Bytes[Offset].Accesses;
     Bytes[Offset++] = New;
   }
 }
 
-Object Object::saveLine(uint64_t Offset) const {
+Storage Storage::slice(uint64_t Offset, uint64_t Size) const {
+  Storage Part;
+  Part.Bytes = ArrayRef<Byte>(Bytes).slice(Offset, Size);
+  for (const auto &Float : make_range(Floats.lower_bound(Offset),
+                                      Floats.lower_bound(Offset + Size)))
+    if (getEnd(Float) <= Offset + Size)
+      Part.Floats[Float.first - Offset] = Float.second;
+  return Part;
+}
+
+void Storage::paste(uint64_t Offset, const Storage &Source) {
+  overwrite(Offset, Source.Bytes);
+  for (auto [Start, T] : Source.Floats)
+    Floats[Offset + Start] = T;
+}
+
+SavedLine Object::saveLine(uint64_t Offset) const {
   uint64_t End = std::min<uint64_t>(Offset + LineBytes, Bytes.size());
-  Object Saved;
+  SavedLine Saved;
   Saved.Bytes.assign(Bytes.begin() + Offset, Bytes.begin() + End);
   Saved.Floats.insert(Floats.lower_bound(Offset), Floats.lower_bound(End));
   return Saved;
 }
 
-void Object::restoreLine(uint64_t Offset, const Object &Saved) {
+void Object::restoreLine(uint64_t Offset, const SavedLine &Saved) {
   copy(Saved.Bytes, Bytes.begin() + Offset);
   Floats.erase(Floats.lower_bound(Offset),
                Floats.lower_bound(Offset + LineBytes));

@@ -7,6 +7,10 @@
 #include <map>
 #include <vector>
 
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
 namespace IGC::check {
 
 /// Bits that say how a byte has been accessed.
@@ -17,21 +21,70 @@ struct Byte {
   uint8_t Unknown = 0xff;
   Taint Kind = Taint::Undef;
   uint8_t Accesses = 0;
-  /// The bits of a poison byte that belong to other lanes, which keep theirs.
+  /// The bits of lanes that were stored without poison. They keep their values
+  /// when another lane makes the byte poison.
   uint8_t Spared = 0;
 
-  Lane toLane() const;
+  uint8_t getPoisonBits() const { return Kind == Taint::Poison ? ~Spared : 0; }
+  /// Shows poison bits as undef, so that they do not hide the others.
+  Lane withoutPoison() const;
+  bool holdsSameAs(const Byte &Other) const {
+    return Bits == Other.Bits && Unknown == Other.Unknown &&
+           Kind == Other.Kind && getPoisonBits() == Other.getPoisonBits();
+  }
+};
+
+std::string toString(const Byte &B);
+
+/// The offsets at which floats were stored, and their types.
+using FloatPlaces = std::map<uint64_t, llvm::Type *>;
+
+/// Bytes, and the floats among them. Whatever a member reads or writes must
+/// lie inside.
+struct Storage {
+  std::vector<Byte> Bytes;
+  FloatPlaces Floats;
+
+  void assign(llvm::ArrayRef<uint8_t> Contents);
+
+  Lanes load(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL) const;
+  void store(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL,
+             llvm::ArrayRef<Lane> Value);
+  /// Writes \p Source, but for its record of accesses.
+  void overwrite(uint64_t Offset, llvm::ArrayRef<Byte> Source);
+
+  /// A float that is cut in two becomes plain bytes.
+  Storage slice(uint64_t Offset, uint64_t Size) const;
+  void paste(uint64_t Offset, const Storage &Source);
+
+  /// Returns the float that covers the byte at \p Offset, or null.
+  const FloatPlaces::value_type *findFloat(uint64_t Offset) const;
 };
 
 /// The unit in which work on memory is charged, and old contents are kept.
 constexpr uint64_t LineBytes = 64;
 
-struct Object {
+/// A line of an object as it once was, with the floats that start in it.
+struct SavedLine {
+  std::vector<Byte> Bytes;
+  FloatPlaces Floats;
+};
+
+struct VolatileAccess {
+  uint64_t Offset, Size;
+  /// Read, Written or both.
+  unsigned Accesses;
+  /// What a write left in memory.
+  Storage Value;
+};
+
+struct Object : Storage {
   /// Names the same object in both versions of a module. It is empty for an
   /// alloca, which no caller sees.
   std::string Name;
+  /// The variable that it holds, if it is a global.
+  const llvm::GlobalVariable *Global = nullptr;
   uint64_t Address = 0;
-  std::vector<Byte> Bytes;
   bool IsReadOnly = false;
   /// Whether it is the buffer of a noalias argument.
   bool IsExclusive = false;
@@ -39,24 +92,12 @@ struct Object {
   bool HasModel = true;
   /// False outside the object's lifetime markers.
   bool IsAlive = true;
-  /// The offsets at which floats were stored, and their types.
-  std::map<uint64_t, llvm::Type *> Floats;
-  /// Each volatile access of the byte at an offset, with the value if it is a
-  /// plain store. Going by bytes lets a pass split an access.
-  std::map<uint64_t, std::vector<Byte>> VolatileAccesses;
+  /// In order. An alloca keeps none.
+  std::vector<VolatileAccess> VolatileAccesses;
 
-  void assign(llvm::ArrayRef<uint8_t> Contents);
-
-  /// The bytes of the value must lie inside the object.
-  Lanes load(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL) const;
-  void store(uint64_t Offset, llvm::Type *T, const llvm::DataLayout &DL,
-             llvm::ArrayRef<Lane> Value);
-  /// Writes \p Source, but for its record of accesses.
-  void overwrite(uint64_t Offset, llvm::ArrayRef<Byte> Source);
-
-  /// Copies the bytes and floats of the line that starts at \p Offset.
-  Object saveLine(uint64_t Offset) const;
-  void restoreLine(uint64_t Offset, const Object &Saved);
+  /// \p Offset is the start of a line.
+  SavedLine saveLine(uint64_t Offset) const;
+  void restoreLine(uint64_t Offset, const SavedLine &Saved);
 };
 
 /// Address spaces share one range of addresses, so a cast keeps its object.

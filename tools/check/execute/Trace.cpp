@@ -12,19 +12,25 @@ TracedCall Interpreter::describe(const CallInst &Call, const Function &Callee,
                                  Operands Ops) {
   GenISA Kind = getGenISA(Callee);
   TracedCall Traced;
-  Traced.Callee =
-      Kind == GenISA::None ? Callee.getName() : getGenISABaseName(Callee);
+  if (Kind == GenISA::None)
+    Traced.Callee = StringRef(Symbols->getName(Callee)).drop_front();
+  else
+    Traced.Callee = getGenISABaseName(Callee);
   // A pass may move an alloca, so a pointer to one is only given a number.
   SmallDenseMap<uint64_t, unsigned> Numbers;
   // The splitter fills in the continuation.
   for (unsigned I = isSuspendIntrinsic(Kind) ? 2 : 0; I < Ops.size(); ++I) {
     Type *T = Call.getArgOperand(I)->getType();
     Lanes Value = *Ops[I];
-    if (T->isPointerTy())
+    if (Call.isByValArgument(I)) {
+      // The callee gets a copy, and never learns where it came from.
+      Value[0] = Lane::of(Value[0].width(), 0);
+    } else if (T->isPointerTy()) {
       if (uint64_t Address = Value[0].Bits.getLimitedValue();
           Memory::isOnStack(Address))
         Value[0].Bits =
             Numbers.try_emplace(Address, Numbers.size() + 1).first->second;
+    }
     // A pass may widen a sampler's coordinates.
     if (T->isHalfTy() && (Kind == GenISA::Sample || Kind == GenISA::Gather)) {
       Type *Float = Type::getFloatTy(T->getContext());
@@ -54,29 +60,52 @@ static bool mayReadThrough(const CallInst &Call, unsigned Operand) {
          !Call.paramHasAttr(Operand, Attribute::WriteOnly);
 }
 
+void Interpreter::countRecords(uint64_t Count) {
+  Outcome.NumRecords += Count;
+  if (Outcome.NumRecords > Env.MaxRecords)
+    stop(Ending::OutOfSteps,
+         "it makes far more calls or volatile accesses than the original");
+}
+
+void Interpreter::appendToTrace(TracedCall Traced) {
+  Traced.FollowsAccess = std::exchange(HasAccessSinceTrace, false);
+  countRecords(1);
+  for (const auto &[Operand, Passed] : Traced.Payloads)
+    countRecords(divideCeil(Passed.Bytes.size(), LineBytes));
+  Outcome.Trace.push_back(std::move(Traced));
+}
+
+void Interpreter::tracePointee(TracedCall &Traced, const CallInst &Call,
+                               unsigned Operand, const Lane &Pointer) {
+  Type *T = Call.getArgOperand(Operand)->getType();
+  if (Call.isByValArgument(Operand)) {
+    Traced.Payloads[Operand] =
+        readByValue(Pointer, T, Call.getParamByValType(Operand));
+    return;
+  }
+  if (!Pointer.isKnown() || isResource(T->getPointerAddressSpace()))
+    return;
+  uint64_t Address = Pointer.Bits.getLimitedValue();
+  const Object *Owner = Outcome.State.find(Address);
+  if (!Owner)
+    return;
+  if (!Owner->Name.empty()) {
+    Traced.PassedObjects.push_back(Owner->Name);
+    return;
+  }
+  uint64_t Offset = Address - Owner->Address;
+  uint64_t Size = Owner->Bytes.size() - Offset;
+  charge(Size);
+  Traced.Payloads[Operand] = Owner->slice(Offset, Size);
+}
+
 void Interpreter::traceCall(TracedCall Traced, const CallInst &Call,
                             Operands Ops) {
   Traced.Sees = getSight(Call);
-  for (unsigned I = 0; I < Ops.size(); ++I) {
-    if (!mayReadThrough(Call, I) || !Ops[I]->front().isKnown() ||
-        isResource(Call.getArgOperand(I)->getType()->getPointerAddressSpace()))
-      continue;
-    uint64_t Address = Ops[I]->front().Bits.getLimitedValue();
-    const Object *Owner = Outcome.State.find(Address);
-    if (!Owner)
-      continue;
-    if (!Owner->Name.empty()) {
-      Traced.PassedObjects.push_back(Owner->Name);
-      continue;
-    }
-    ArrayRef<Byte> Rest =
-        ArrayRef<Byte>(Owner->Bytes).drop_front(Address - Owner->Address);
-    if (Call.isByValArgument(I))
-      Rest = Rest.take_front(DL.getTypeAllocSize(Call.getParamByValType(I)));
-    charge(Rest.size());
-    Traced.Payloads.emplace_back(I, Rest.vec());
-  }
-  Outcome.Trace.push_back(std::move(Traced));
+  for (unsigned I = 0; I < Ops.size(); ++I)
+    if (mayReadThrough(Call, I))
+      tracePointee(Traced, Call, I, Ops[I]->front());
+  appendToTrace(std::move(Traced));
 }
 
 void Interpreter::traceFence(const FenceInst &Fence) {
@@ -87,31 +116,50 @@ void Interpreter::traceFence(const FenceInst &Fence) {
   if (StringRef Scope = Scopes[Fence.getSyncScopeID()]; !Scope.empty())
     Traced.Callee += " in " + Scope.str();
   Traced.Sees = Sight::All;
-  // LLVM merges a fence with an equal one that comes right before it.
-  const Instruction *Previous = Fence.getPrevNode();
-  if (!Previous || !Previous->isIdenticalTo(&Fence))
-    Outcome.Trace.push_back(std::move(Traced));
+  Traced.IsFence = true;
+  appendToTrace(std::move(Traced));
+}
+
+/// Keeps what the last call saw of the lines that are about to be written.
+void Interpreter::saveLines(Location At, uint64_t Size) {
+  for (uint64_t Line = alignDown(At.Offset, LineBytes); Line < At.Offset + Size;
+       Line += LineBytes) {
+    auto [Entry, IsFirst] =
+        Outcome.Trace.back().Overwritten.try_emplace({At.Owner->Name, Line});
+    if (IsFirst) {
+      Entry->second = At.Owner->saveLine(Line);
+      countRecords(1);
+    }
+  }
 }
 
 void Interpreter::traceAccess(Location At, uint64_t Size, unsigned Accesses) {
   Object &O = *At.Owner;
-  uint64_t End = At.Offset + Size;
-  if ((Accesses & Written) && !O.Name.empty() && !Outcome.Trace.empty())
-    for (uint64_t Line = alignDown(At.Offset, LineBytes); Line < End;
-         Line += LineBytes) {
-      auto [Entry, IsFirst] =
-          Outcome.Trace.back().Overwritten.try_emplace({O.Name, Line});
-      if (IsFirst)
-        Entry->second = O.saveLine(Line);
-    }
-  for (uint64_t I = At.Offset; I < End; ++I)
+  if (O.Name.empty())
+    return;
+  if ((Accesses & Written) && !Outcome.Trace.empty())
+    saveLines(At, Size);
+  for (uint64_t I = At.Offset; I < At.Offset + Size; ++I)
     O.Bytes[I].Accesses |= Accesses;
+  if (!O.IsReadOnly) {
+    Outcome.BytesAccessed += Size;
+    HasAccessSinceTrace = true;
+  }
   if (!(Accesses & Volatile))
     return;
-  // Each byte gets a record, which is as much work as a step.
+  // Each byte is compared on its own, which is as much work as a step.
   Outcome.Steps += Size;
-  for (uint64_t I = At.Offset; I < End; ++I)
-    O.VolatileAccesses[I].emplace_back().Accesses = Accesses & (Read | Written);
+  countRecords(Size);
+  O.VolatileAccesses.push_back(
+      {At.Offset, Size, Accesses & (Read | Written), {}});
+}
+
+/// Completes the record of the volatile write that has just been made.
+void Interpreter::traceVolatileValue(Object &Target) {
+  if (Target.Name.empty())
+    return;
+  VolatileAccess &Write = Target.VolatileAccesses.back();
+  Write.Value = Target.slice(Write.Offset, Write.Size);
 }
 
 } // namespace IGC::check

@@ -74,6 +74,9 @@ ProgramWriter::ProgramWriter(Module &M, uint64_t Seed)
   F = Function::Create(FunctionType::get(Record, Parameters, false),
                        Function::ExternalLinkage, "f", M);
   F->addParamAttr(NumScalars, Attribute::NoAlias);
+  // Unlike dereferenceable, this lets no pass speculate a load.
+  for (Argument &Buffer : drop_begin(F->args(), NumScalars))
+    Buffer.addAttr(Attribute::NonNull);
 }
 
 AllocaInst *ProgramWriter::newVariable(Value *Initial) {
