@@ -26,6 +26,9 @@ constexpr const char *Declarations = R"(
   declare void @llvm.memset.p0i8.i32(i8*, i8, i32, i1)
   declare void @llvm.memcpy.p0i8.p0i8.i32(i8*, i8*, i32, i1)
   declare i32 @pure(i32, i32) readnone
+  declare float @llvm.ceil.f32(float)
+  declare double @llvm.ceil.f64(double)
+  declare double @llvm.floor.f64(double)
   declare float @llvm.fma.f32(float, float, float)
   declare float @llvm.fmuladd.f32(float, float, float)
 )";

@@ -45,6 +45,28 @@ TEST_F(CheckerTest, UndefMayNotBecomePoison) {
   }
 }
 
+TEST_F(CheckerTest, OnlyRoundingOfADoubleNeedNotFlush) {
+  Steps.Options.Machine.Floats.flushAllDenormals();
+  auto Round = [](const std::string &Call, const std::string &T) {
+    return "store i32 %a, i32* %p  %x = call " + T + " @llvm." + Call +
+           "  %r = fptosi " + T + " %x to i16  %w = sext i16 %r to i32 " +
+           "ret i32 %w";
+  };
+  std::string Return = "store i32 %a, i32* %p  ret i32 ";
+  std::string Up = Round("ceil.f64(double 0x1)", "double");
+  std::string Down = Round("floor.f64(double 0x8000000000000001)", "double");
+  EXPECT_EQ(rewrite(Up, Return + "0"), Passed);
+  EXPECT_EQ(rewrite(Up, Return + "1"), Passed);
+  EXPECT_EQ(rewrite(Down, Return + "-1"), Passed);
+
+  auto Differs = HasSubstr("the result differs");
+  EXPECT_THAT(rewrite(Round("ceil.f64(double 0.5)", "double"), Return + "0"),
+              Differs);
+  EXPECT_THAT(rewrite(Round("ceil.f32(float 0x36A0000000000000)", "float"),
+                      Return + "1"),
+              Differs);
+}
+
 TEST_F(CheckerTest, FreezeMayChooseButNotVanish) {
   const char *Frozen = "%r = freeze i32 poison  ret i32 %r";
   EXPECT_EQ(rewrite(Frozen, "ret i32 7"), Passed);

@@ -104,25 +104,19 @@ Lane FloatUnit::divide(APFloat A, const APFloat &B) const {
   return write(A);
 }
 
-Lane FloatUnit::remainder(const Lane &A, const Lane &B) const {
-  auto Compute = [&](double X, double Y) {
-    return APFloat(T->getFltSemantics(), fromDouble(std::fmod(X, Y), T));
-  };
+Lane FloatUnit::emulate(double (*Compute)(double, double), const Lane &A,
+                        const Lane &B) const {
   Lane Result = write(Compute(readDouble(A), readDouble(B)));
-  if (!Model.flushes(T))
+  double Unflushed = Compute(toDouble(A.Bits, T), toDouble(B.Bits, T));
+  if (std::isnan(Unflushed) || fromDouble(Unflushed, T) == Result.Bits)
     return Result;
-  // No GPU has this instruction, and its expansion need not flush.
-  APFloat Unflushed = Compute(toDouble(A.Bits, T), toDouble(B.Bits, T));
-  if (!Unflushed.isNaN() && Unflushed.bitcastToAPInt() != Result.Bits)
-    Result =
-        Lane::derive(Result.Bits, APInt::getAllOnes(A.width()), Taint::Chosen);
-  return Result;
+  return Lane::derive(Result.Bits, APInt::getAllOnes(A.width()), Taint::Chosen);
 }
 
 Lane FloatUnit::compute(unsigned Opcode, const Lane &A, const Lane &B) const {
   return ifKnown({A, B}, [&] {
     if (Opcode == Instruction::FRem)
-      return remainder(A, B);
+      return emulate([](double X, double Y) { return std::fmod(X, Y); }, A, B);
     APFloat X = read(A), Y = read(B);
     if (Opcode == Instruction::FDiv)
       return divide(X, Y);
@@ -290,6 +284,13 @@ std::optional<Lane> FloatUnit::call(StringRef Name,
     return Lane::derive(
         fromDouble(read(A).isExactlyValue(1) || read(B).isZero() ? 1 : NAN, T),
         APInt::getAllOnes(A.width()), Taint::Chosen);
+
+  if (T->isDoubleTy() && (Name == "floor" || Name == "ceil")) {
+    auto Down = [](double X, double) { return std::floor(X); };
+    auto Up = [](double X, double) { return std::ceil(X); };
+    return ifKnown(A,
+                   [&] { return emulate(Name == "ceil" ? +Up : +Down, A, A); });
+  }
 
   double X = readDouble(A), Y = readDouble(B);
   std::optional<double> Result = T->isDoubleTy()

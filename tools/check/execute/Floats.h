@@ -73,7 +73,10 @@ private:
   Lane ifKnown(llvm::ArrayRef<Lane> Operands,
                llvm::function_ref<Lane()> Compute) const;
   Lane divide(llvm::APFloat A, const llvm::APFloat &B) const;
-  Lane remainder(const Lane &A, const Lane &B) const;
+  /// For what a GPU does in integer code, which need not flush. The result is
+  /// open where flushing would change it.
+  Lane emulate(double (*Compute)(double, double), const Lane &A,
+               const Lane &B) const;
   Lane copySign(const Lane &Magnitude, const Lane &Sign) const;
   Lane pickExtreme(llvm::StringRef Name, const Lane &A, const Lane &B) const;
   Lane multiplyAdd(llvm::ArrayRef<Lane> Operands, bool MayRoundTwice) const;
