@@ -39,9 +39,11 @@ Refusal IGC::findOversizedValue(const Instruction &I, TypeInfo &Types) {
 }
 
 bool IGC::isNeverRefused(const Instruction &I) {
+  // OpenCL's longest vector is far within the limits, whatever its lanes are.
+  constexpr unsigned ShortVectorLanes = 16;
   if (isa<StoreInst, InsertElementInst>(I))
     return isConstantVector(*I.getOperand(0)) &&
-           getLaneCount(I.getOperand(0)->getType()) <= 16;
+           getLaneCount(I.getOperand(0)->getType()) <= ShortVectorLanes;
   return isa<BinaryOperator, CmpInst, SelectInst>(I) &&
          (I.getType()->isIntegerTy(1) || I.getType()->isDoubleTy());
 }
