@@ -49,7 +49,7 @@ static bool add(Findings &Found, Instruction &I, TypeInfo &Types,
 /// The sweep mostly waits for memory, one list node after another. Instructions
 /// tend to lie in the order of their creation, so the next ones can be guessed.
 static void prefetchBeyond(const Instruction &I) {
-  for (uintptr_t Distance : {1024, 1088, 1152})
+  for (uintptr_t Distance : {2048, 2112, 2176, 2240})
     __builtin_prefetch(reinterpret_cast<const void *>(
         reinterpret_cast<uintptr_t>(&I) + Distance));
 }
