@@ -4,13 +4,13 @@
 
 #include "Compiler/GenISA/GenISA.h"
 #include "Compiler/GenUpdateCB.h"
+#include "tests/support/Remarks.h"
 #include "tools/check/Contract.h"
 #include "tools/check/compare/Refinement.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -60,33 +60,11 @@ static std::unique_ptr<Module> parse(const std::string &Text, LLVMContext &C) {
   return std::make_unique<Module>("invalid", C);
 }
 
-namespace {
-
-class RemarkCollector : public DiagnosticHandler {
-public:
-  explicit RemarkCollector(std::vector<std::string> &Remarks)
-      : Remarks(Remarks) {}
-
-  bool isAnyRemarkEnabled() const override { return true; }
-  bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
-  bool isMissedOptRemarkEnabled(StringRef) const override { return true; }
-  bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    if (const auto *Remark = dyn_cast<DiagnosticInfoIROptimization>(&Info))
-      Remarks.push_back(Remark->getMsg());
-    return true;
-  }
-
-private:
-  std::vector<std::string> &Remarks;
-};
-
-} // namespace
-
 TestShader::TestShader(StringRef Text, ShaderType Type)
     : Context(Type, CBTILayout(nullptr),
-              PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0}, DriverInfo) {
+              PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0}, DriverInfo),
+      Remarks(collectRemarks(*Context.getLLVMContext())) {
   LLVMContext &C = *Context.getLLVMContext();
-  C.setDiagnosticHandler(std::make_unique<RemarkCollector>(Remarks));
   std::string Expanded = expandMacros(Text);
   Original = parse(Expanded, C);
   Context.setModule(parse(Expanded, C).release());

@@ -53,7 +53,7 @@ private:
   CDriverInfo DriverInfo;
   CodeGenContext Context;
   std::unique_ptr<llvm::Module> Original;
-  std::vector<std::string> Remarks;
+  std::vector<std::string> &Remarks;
 };
 
 } // namespace IGC

@@ -125,13 +125,17 @@ TEST_F(AllocaTest, AllocasOfSuccessiveScopesShareMemory) {
       %y = alloca i8, i32 32
       call void @llvm.lifetime.start.p0i8(i64 32, i8* %x)
       store i8* %x, i8** @holder
-      store i8 %a, i8* %x
+      %x.copy = load i8*, i8** @holder
+      store i8* null, i8** @holder
+      store i8 %a, i8* %x.copy
       call void @pause()
       %v = load i8, i8* %x
       call void @llvm.lifetime.end.p0i8(i64 32, i8* %x)
       call void @llvm.lifetime.start.p0i8(i64 32, i8* %y)
       store i8* %y, i8** @holder
-      store i8 %v, i8* %y
+      %y.copy = load i8*, i8** @holder
+      store i8* null, i8** @holder
+      store i8 %v, i8* %y.copy
       call void @pause()
       %w = load i8, i8* %y
       call void @llvm.lifetime.end.p0i8(i64 32, i8* %y)

@@ -120,6 +120,17 @@ void addInterleaver(Module &M, uint64_t FrameSize, Align FrameAlignment) {
   Ends.CreateRetVoid();
 }
 
+/// Returns one line for each call.
+std::vector<std::string> describe(ArrayRef<check::TracedCall> Trace) {
+  std::vector<std::string> Lines;
+  for (const check::TracedCall &Call : Trace) {
+    Lines.push_back(Call.Callee);
+    for (auto [Argument, T] : zip(Call.Arguments, Call.Types))
+      Lines.back() += " " + check::toString(Argument, T);
+  }
+  return Lines;
+}
+
 /// Makes each result depend on the argument alone, and not on the order of
 /// calls.
 void addModels(const Module &M, check::Environment &World) {

@@ -5,9 +5,10 @@
 #include "Compiler/CodeGenContextWrapper.hpp"
 #include "Compiler/GenISA/GenISA.h"
 #include "Optimizer/Continuations/SplitAsync.h"
+#include "tests/support/Remarks.h"
+#include "tools/check/compare/Equivalence.h"
 
 #include "llvm/AsmParser/Parser.h"
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -28,27 +29,8 @@ static constexpr StringLiteral Preamble = R"(
   declare void @show(i32)
 )";
 
-namespace {
-
-struct RemarkCollector : DiagnosticHandler {
-  explicit RemarkCollector(std::vector<std::string> &Remarks)
-      : Remarks(Remarks) {}
-
-  bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
-  bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    if (const auto *Remark = dyn_cast<OptimizationRemark>(&Info))
-      Remarks.push_back(Remark->getMsg());
-    return true;
-  }
-
-  std::vector<std::string> &Remarks;
-};
-
-} // namespace
-
-SplitFixture::SplitFixture() {
+SplitFixture::SplitFixture() : Remarks(collectRemarks(Context)) {
   World.StandsInForAll = true;
-  Context.setDiagnosticHandler(std::make_unique<RemarkCollector>(Remarks));
 }
 
 void SplitFixture::reset(StringRef Text) {
@@ -98,37 +80,17 @@ check::Run SplitFixture::call(StringRef Name,
   return check::interpret(get(Name), In, World);
 }
 
-std::vector<std::string> describe(ArrayRef<check::TracedCall> Trace) {
-  std::vector<std::string> Lines;
-  for (const check::TracedCall &Call : Trace) {
-    Lines.push_back(Call.Callee);
-    for (auto [Argument, T] : zip(Call.Arguments, Call.Types))
-      Lines.back() += " " + check::toString(Argument, T);
-  }
-  return Lines;
-}
-
 void SplitFixture::expectSameBehavior(function_ref<void()> Change) {
-  auto Observe = [&] {
-    std::vector<std::string> Lines;
-    check::Random Dice(1);
-    for (uint64_t Round = 0; Round != 8; ++Round) {
-      SmallVector<uint64_t> Arguments;
-      for (size_t I = 0; I != get().arg_size(); ++I)
-        Arguments.push_back(Round < 4 ? Round + I : Dice.next());
-      check::Run Result = call("f", Arguments);
-      EXPECT_EQ(Result.End, check::Ending::Returned) << Result.explain();
-      EXPECT_EQ(check::getWorstTaint(Result.Result), check::Taint::None);
-      append_range(Lines, describe(Result.Trace));
-      if (!Result.Result.empty())
-        Lines.push_back(check::toString(Result.Result, get().getReturnType()));
-    }
-    return Lines;
-  };
-  std::vector<std::string> Before = Observe();
+  check::Comparison Versions(*M);
   Change();
   ASSERT_FALSE(verifyModule(*M, &errs())) << print();
-  EXPECT_EQ(Before, Observe()) << print();
+  check::CheckOptions Options;
+  Options.Machine = World;
+  Options.NumInputs = 16;
+  check::Verdict Found =
+      Versions.check(*Versions.getOriginal().getFunction("f"), Options);
+  EXPECT_EQ(Found.Result, check::Verdict::Agrees) << Found.Detail << print();
+  EXPECT_EQ(Found.NumCompared, Found.NumTried) << Found.Detail;
 }
 
 static void expectWellFormedPiece(Function &Piece) {

@@ -24,8 +24,8 @@ protected:
   /// Runs the legacy pass, and returns whether it reports a change.
   bool runPass();
 
-  /// Applies \p Change, and checks that the module is valid and that @f gives
-  /// the same results and makes the same calls.
+  /// Applies \p Change, and checks that the module is valid and that @f is
+  /// defined, and behaves as before, on every input that is tried.
   void expectSameBehavior(llvm::function_ref<void()> Change);
 
   /// Splits the module. Checks its behavior, the form of the pieces, and that a
@@ -44,10 +44,7 @@ protected:
   std::unique_ptr<llvm::Module> M;
   ContextProvider Provider;
   check::Environment World;
-  std::vector<std::string> Remarks;
+  std::vector<std::string> &Remarks;
 };
-
-/// Returns one line for each call.
-std::vector<std::string> describe(llvm::ArrayRef<check::TracedCall> Trace);
 
 } // namespace IGC::continuations

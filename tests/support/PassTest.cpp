@@ -3,11 +3,11 @@
 #include "tests/support/PassTest.h"
 
 #include "Optimizer/Registry/Passes.h"
+#include "tests/support/Remarks.h"
 #include "tools/check/Contract.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
-#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/InitializePasses.h"
@@ -19,24 +19,6 @@
 using namespace llvm;
 
 namespace IGC {
-
-namespace {
-
-struct RemarkCollector : DiagnosticHandler {
-  bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info))
-      Remarks.push_back(Remark->getMsg());
-    return true;
-  }
-  bool isAnalysisRemarkEnabled(StringRef) const override { return true; }
-  bool isMissedOptRemarkEnabled(StringRef) const override { return true; }
-  bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
-  bool isAnyRemarkEnabled() const override { return true; }
-
-  std::vector<std::string> Remarks;
-};
-
-} // namespace
 
 Transform
 legacyPipeline(std::function<void(legacy::PassManagerBase &)> AddPasses) {
@@ -166,9 +148,7 @@ Outcome PassTest::transform(StringRef IR, const Transform &Apply,
                             bool ExpectsError) {
   Outcome Result;
   Result.IRContext = std::make_shared<LLVMContext>();
-  auto Handler = std::make_unique<RemarkCollector>();
-  RemarkCollector &Collector = *Handler;
-  Result.IRContext->setDiagnosticHandler(std::move(Handler));
+  const std::vector<std::string> &Remarks = collectRemarks(*Result.IRContext);
   SMDiagnostic Problem;
   Result.M = parseAssemblyString(IR.str(), Problem, *Result.IRContext);
   if (!Result.M) {
@@ -189,7 +169,7 @@ Outcome PassTest::transform(StringRef IR, const Transform &Apply,
   bool ReportsChange = Apply(M, Context);
   Result.Text = print(M);
   Result.Errors = Context.GetError();
-  Result.Remarks = Collector.Remarks;
+  Result.Remarks = Remarks;
   if (!isValid(M, "output"))
     return Result;
   EXPECT_EQ(ReportsChange, !Result.isUnchanged()) << "the changed flag lies";
