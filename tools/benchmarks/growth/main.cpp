@@ -12,6 +12,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <cmath>
 #include <ctime>
@@ -55,6 +56,8 @@ void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
 namespace {
 struct Cost {
   double Milliseconds = HUGE_VAL;
+  /// Copying the output is linear work, so it shows what the caches alone add.
+  double CopyMilliseconds = HUGE_VAL;
   double Bytes = 0;
   bool Changed = false;
 };
@@ -66,7 +69,7 @@ static double getThreadMilliseconds() {
   return Now.tv_sec * 1e3 + Now.tv_nsec / 1e6;
 }
 
-/// Lowers the time in \p Best if one more run is faster.
+/// Lowers the times in \p Best if one more run is faster.
 static void sample(const PassInfo &Info, const std::string &IR, Cost &Best) {
   LLVMContext Context;
   SMDiagnostic Problem;
@@ -84,14 +87,20 @@ static void sample(const PassInfo &Info, const std::string &IR, Cost &Best) {
   Best.Milliseconds =
       std::min(Best.Milliseconds, getThreadMilliseconds() - Start);
   Best.Bytes = BytesAllocated - BytesBefore;
+
+  Start = getThreadMilliseconds();
+  std::unique_ptr<Module> Copy = CloneModule(*M);
+  Best.CopyMilliseconds =
+      std::min(Best.CopyMilliseconds, getThreadMilliseconds() - Start);
 }
 
 /// Prints a row for each shape that the pass changes. Returns the worst ratio.
 static double measure(const PassInfo &Info) {
   constexpr const char *Row =
-      "  {0,-30}{1,6}{2,9:F2}{3,9:F2}{4,7:F1}{5,8:F1}\n";
-  outs() << formatv("{0,-32}  size       ms   at 10x   time  memory\n",
-                    Info.getPassArgument());
+      "  {0,-30}{1,6}{2,9:F2}{3,9:F2}{4,7:F1}{5,8:F1}{6,13:F1}\n";
+  outs() << formatv(
+      "{0,-32}  size       ms   at 10x   time  memory  CloneModule\n",
+      Info.getPassArgument());
   double Worst = 0;
   for (const bench::Shape &S : bench::getAllShapes()) {
     std::string SmallIR = S.Write(S.Size);
@@ -115,7 +124,8 @@ static double measure(const PassInfo &Info) {
     double Time = Large.Milliseconds / Small.Milliseconds;
     double Memory = Large.Bytes / Small.Bytes;
     outs() << formatv(Row, S.Name, S.Size, Small.Milliseconds,
-                      Large.Milliseconds, Time, Memory);
+                      Large.Milliseconds, Time, Memory,
+                      Large.CopyMilliseconds / Small.CopyMilliseconds);
     outs().flush();
     Worst = std::max({Worst, Time, Memory});
   }
