@@ -109,6 +109,10 @@ public:
   Value *expand(Instruction &I);
 
 private:
+  bool mayApproximate(const Instruction &I) const {
+    return I.hasAllowReciprocal() || I.hasApproxFunc() ||
+           R.getOptions().FastRelaxedMath;
+  }
   Value *divide(Instruction &I, Value *X, Value *Y);
   Value *multiply(Value *X, const Reciprocal &By);
   Value *divideExactlyIfEqual(Value *X, Value *Y);
@@ -208,8 +212,7 @@ Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
 Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
   B.setFastMathFlags(Flags);
   Type *T = X->getType();
-  if (I.hasAllowReciprocal() || I.hasApproxFunc() ||
-      R.getOptions().FastRelaxedMath)
+  if (mayApproximate(I))
     return B.CreateFMul(X, B.CreateFDiv(ConstantFP::get(T, 1), Y));
 
   // The error in float is far below the last place of a shorter type.
@@ -223,9 +226,10 @@ Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
 }
 
 Value *DivisionExpander::expand(Instruction &I) {
-  // The reciprocal of 0 is infinite, though 0 / 0 is not.
+  // The reciprocal of 0 is infinite, though 0 / 0 is not. And within its bound,
+  // a quotient next to the largest float may round up to infinity.
   FastMathFlags Kept = I.getFastMathFlags();
-  Kept.setNoInfs(Kept.noInfs() && Kept.noNaNs());
+  Kept.setNoInfs(Kept.noInfs() && Kept.noNaNs() && mayApproximate(I));
   if (I.getParent() != Block || Kept != Flags) {
     Reciprocals.clear();
     Block = I.getParent();

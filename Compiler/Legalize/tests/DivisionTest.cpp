@@ -147,6 +147,13 @@ TEST_F(LegalizationTest, NoInfinitiesFlagAddsNoPoison) {
   // 0 / 0 is not infinite, but its reciprocal is.
   Checks.NumInputs = 1000;
   legalize(binary("fdiv ninf", "float"));
+
+  // The quotient is the largest float, and the product is infinite.
+  Outcome Result = legalize(binary("fdiv nnan ninf", "float"));
+  EXPECT_THAT(Result.call("f", {0x7f7ffffe, 0x3f7fffff}),
+              testing::AnyOf(0x7f7ffffeU, 0x7f7fffffU, 0x7f800000U));
+  for (std::string T : {"half", "bfloat", "<2 x float>"})
+    EXPECT_THAT(legalize(binary("fdiv nnan ninf", T)), Not(HasText("ninf")));
 }
 
 TEST_F(LegalizationTest, DivisionThatTheTargetHasIsLeftAlone) {
