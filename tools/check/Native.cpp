@@ -74,7 +74,9 @@ static bool mapMemory() {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
-static Expected<Entry *> compile(orc::LLJIT &Jit, const Module &M) {
+static Expected<Entry *> compile(orc::LLJIT &Jit, Module &M) {
+  // First, because the bitcode reader adapts the layout to a GPU's triple.
+  M.setTargetTriple(compat::getTriple(Jit));
   // The JIT must own the module's context, so the module moves as bitcode.
   std::string Bitcode;
   raw_string_ostream OS(Bitcode);
@@ -83,7 +85,6 @@ static Expected<Entry *> compile(orc::LLJIT &Jit, const Module &M) {
   auto Copy = parseBitcodeFile(MemoryBufferRef(Bitcode, ""), *Context);
   if (!Copy)
     return Copy.takeError();
-  (*Copy)->setTargetTriple(compat::getTriple(Jit));
   auto Library = orc::DynamicLibrarySearchGenerator::GetForCurrentProcess(
       Jit.getDataLayout().getGlobalPrefix());
   if (!Library)

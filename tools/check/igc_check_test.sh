@@ -59,6 +59,28 @@ define void @k() { ret void }
 expect 0 '@f: compared 255 of 256 inputs' notes.ll -igc-legalization
 expect 0 '@f: not legalized' notes.ll -igc-legalization
 
+echo 'target triple = "spir64"
+define i32 @f(i32 %a) { %r = add i32 %a, 1  ret i32 %r }' >spir.ll
+expect 0 '1 passed (1 also under ORC)' spir.ll -igc-legalization
+
+echo 'define float @f(float %unused) {
+  %r = fdiv ninf float 1.0, 0x36A0000000000000  ret float %r
+}' >overflow.ll
+expect 2 'no input could be compared' overflow.ll -instsimplify --reciprocal=down
+
+if "$check" --version | grep -qE 'version (1[6-9]|[2-9][0-9])'; then
+  echo 'declare i24 @read(target("spirv.Image"), i8)
+  define i24 @f(target("spirv.Image") %image, i8 %at) {
+    %copy = alloca target("spirv.Image")
+    store target("spirv.Image") %image, ptr %copy
+    %same = load target("spirv.Image"), ptr %copy
+    %r = call i24 @read(target("spirv.Image") %same, i8 %at)
+    %twice = add i24 %r, %r
+    ret i24 %twice
+  }' >image.ll
+  expect 0 '1 passed' image.ll -mem2reg -igc-legalization --stub-externals
+fi
+
 expect 0 '15 passed, 0 failed' --random=15 --seed=7 --forms=loop-nests \
   --engine=interpreter -igc-licm
 if grep 'compared' log; then

@@ -39,6 +39,16 @@ inline PoisonFlags getPoisonFlags(const llvm::Instruction &I) {
   return Flags;
 }
 
+/// Whether \p T is an image, a sampler or the like that is not a pointer, but
+/// is stored as one.
+inline bool isOpaqueHandle([[maybe_unused]] const llvm::Type *T) {
+#if LLVM_VERSION_MAJOR >= 16
+  if (const auto *Handle = llvm::dyn_cast<llvm::TargetExtType>(T))
+    return Handle->getLayoutType()->isPointerTy();
+#endif
+  return false;
+}
+
 inline unsigned countOnes(const llvm::APInt &Bits) {
 #if LLVM_VERSION_MAJOR >= 17
   return Bits.popcount();

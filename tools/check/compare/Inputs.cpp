@@ -12,6 +12,10 @@ namespace IGC::check {
 static constexpr Flavor Cycle[] = {Flavor::Small, Flavor::Mixed, Flavor::Edges,
                                    Flavor::Mixed};
 
+static bool isNumber(Type *T) {
+  return T->isIntegerTy() || T->isFloatingPointTy();
+}
+
 namespace {
 
 class InputBuilder {
@@ -23,9 +27,13 @@ public:
   Lanes makeArgument(const Argument &Parameter) {
     Lanes Value;
     for (Type *T : getLaneTypes(Parameter.getType()))
-      Value.push_back(T->isPointerTy() ? Lane::of(getLaneWidth(T, DL),
-                                                  makeAddress(Parameter, T))
-                                       : makeScalar(T));
+      if (isNumber(T))
+        Value.push_back(makeScalar(T));
+      else if (T->isPointerTy())
+        Value.push_back(
+            Lane::of(getLaneWidth(T, DL), makeAddress(Parameter, T)));
+      else // A handle, which only a stand-in can use.
+        Value.push_back(Lane::of(getLaneWidth(T, DL), Source.next()));
     return Value;
   }
 
@@ -115,7 +123,7 @@ static void setArgumentBits(Input &In, const Function &F, uint64_t Number) {
   for (const Argument &Parameter : F.args())
     for (auto [L, T] : zip(In.Arguments[Parameter.getArgNo()],
                            getLaneTypes(Parameter.getType())))
-      if (!T->isPointerTy()) {
+      if (isNumber(T)) {
         L = Lane::of(L.width(), Number);
         Number >>= L.width();
       }

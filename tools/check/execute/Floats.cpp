@@ -95,8 +95,9 @@ Lane FloatUnit::ifKnown(ArrayRef<Lane> Operands,
 
 Lane FloatUnit::divide(APFloat A, const APFloat &B) const {
   RoundingMode Mode = Nearest;
+  // Rounding toward zero would turn any overflow into the largest number.
   if (Model.Reciprocals != Reciprocal::Exact && !T->isDoubleTy() &&
-      A.isExactlyValue(1.0))
+      A.isExactlyValue(1.0) && (A / B).isFinite())
     Mode = Model.Reciprocals == Reciprocal::RoundedUp
                ? RoundingMode::TowardPositive
                : RoundingMode::TowardNegative;

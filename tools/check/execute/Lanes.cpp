@@ -3,6 +3,7 @@
 #include "tools/check/execute/Lanes.h"
 
 #include "common/Aggregates.h"
+#include "common/LLVMCompat/Check/Semantics.h"
 #include "tools/check/execute/Floats.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -58,7 +59,8 @@ bool isRepresentable(Type *T) {
     return T->isSized() && all_of(T->subtypes(), isRepresentable) &&
            countLanes(T) <= MaxLanes;
   return T->isVoidTy() || T->isPointerTy() || T->isHalfTy() ||
-         T->isBFloatTy() || T->isFloatTy() || T->isDoubleTy();
+         T->isBFloatTy() || T->isFloatTy() || T->isDoubleTy() ||
+         compat::isOpaqueHandle(T);
 }
 
 uint64_t countLanes(Type *T) {
@@ -83,6 +85,8 @@ SmallVector<Type *, 4> getLaneTypes(Type *T) {
 }
 
 unsigned getLaneWidth(Type *T, const DataLayout &DL) {
+  if (compat::isOpaqueHandle(T))
+    return DL.getTypeSizeInBits(T);
   return T->isPtrOrPtrVectorTy() ? DL.getPointerTypeSizeInBits(T)
                                  : T->getScalarSizeInBits();
 }
