@@ -69,12 +69,14 @@ echo 'define float @f(float %unused) {
 expect 2 'no input could be compared' overflow.ll -instsimplify --reciprocal=down
 
 if "$check" --version | grep -qE 'version (1[6-9]|[2-9][0-9])'; then
-  echo 'declare i24 @read(target("spirv.Image"), i8)
-  define i24 @f(target("spirv.Image") %image, i8 %at) {
+  echo 'declare target("spirv.Sampler") @make_sampler(i8)
+  declare i24 @read(target("spirv.Image"), target("spirv.Sampler"))
+  define i24 @f(target("spirv.Image") %image, i8 %mode) {
     %copy = alloca target("spirv.Image")
     store target("spirv.Image") %image, ptr %copy
     %same = load target("spirv.Image"), ptr %copy
-    %r = call i24 @read(target("spirv.Image") %same, i8 %at)
+    %sampler = call target("spirv.Sampler") @make_sampler(i8 %mode)
+    %r = call i24 @read(target("spirv.Image") %same, target("spirv.Sampler") %sampler)
     %twice = add i24 %r, %r
     ret i24 %twice
   }' >image.ll

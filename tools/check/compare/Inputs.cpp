@@ -12,10 +12,6 @@ namespace IGC::check {
 static constexpr Flavor Cycle[] = {Flavor::Small, Flavor::Mixed, Flavor::Edges,
                                    Flavor::Mixed};
 
-static bool isNumber(Type *T) {
-  return T->isIntegerTy() || T->isFloatingPointTy();
-}
-
 namespace {
 
 class InputBuilder {

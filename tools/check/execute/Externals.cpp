@@ -192,7 +192,7 @@ Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
     for (auto [Given, Scalar] : zip(Argument, getLaneTypes(ArgumentType))) {
       // Callers leave the operands that an intrinsic ignores undefined.
       bool IsIgnored =
-          Given.Kind >= Taint::Undef && (IsLiteral || Scalar->isPointerTy());
+          Given.Kind >= Taint::Undef && (IsLiteral || !isNumber(Scalar));
       // A mark keeps the place of an operand whose bits do not count.
       if (IsIgnored && !Env.ZeroesUndefOperands) {
         Hash = mix(Hash, xxHash64("undef"));
@@ -212,9 +212,9 @@ Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
   Random Source(Hash);
   Lanes Result;
   for (Type *Scalar : getLaneTypes(T))
-    Result.push_back(Scalar->isPointerTy() ? Lane::of(getLaneWidth(Scalar, DL),
-                                                      Source.below(4) * 64)
-                                           : Source.scalar(Scalar, In.Sort));
+    Result.push_back(isNumber(Scalar) ? Source.scalar(Scalar, In.Sort)
+                                      : Lane::of(getLaneWidth(Scalar, DL),
+                                                 Source.below(4) * 64));
   return Result;
 }
 

@@ -63,6 +63,8 @@ bool isRepresentable(Type *T) {
          compat::isOpaqueHandle(T);
 }
 
+bool isNumber(Type *T) { return T->isIntegerTy() || T->isFloatingPointTy(); }
+
 uint64_t countLanes(Type *T) {
   if (auto *Vector = dyn_cast<FixedVectorType>(T))
     return Vector->getNumElements();

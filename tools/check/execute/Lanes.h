@@ -59,6 +59,8 @@ Taint getWorstTaint(llvm::ArrayRef<Lane> Value);
 
 /// Whether the interpreter can hold a value of type \p T.
 bool isRepresentable(llvm::Type *T);
+/// Any other lane is a pointer, or a handle such as an image.
+bool isNumber(llvm::Type *T);
 uint64_t countLanes(llvm::Type *T);
 llvm::SmallVector<llvm::Type *, 4> getLaneTypes(llvm::Type *T);
 unsigned getLaneWidth(llvm::Type *T, const llvm::DataLayout &DL);
