@@ -96,17 +96,18 @@ TEST_F(CheckerTest, EqualFencesMayMergeUnlessAnAccessPartsThem) {
   const std::string Removable[] = {"%dead = add i32 %a, 1",
                                    "%s = alloca i32  store i32 %a, i32* %s",
                                    Load, Load + "store i32 %v, i32* @shared"};
+  auto Body = [&](const auto &...Parts) { return (Parts + ... + End); };
   for (const std::string &Between : Removable) {
-    std::string Before = Fence + Between + Fence + End;
-    EXPECT_EQ(rewrite(Before, Fence + Fence + End), Passed) << Between;
-    EXPECT_EQ(rewrite(Before, Fence + End), Passed) << Between;
+    std::string Before = Body(Fence, Between, Fence);
+    EXPECT_EQ(rewrite(Before, Body(Fence, Fence)), Passed) << Between;
+    EXPECT_EQ(rewrite(Before, Body(Fence)), Passed) << Between;
   }
-  EXPECT_EQ(rewrite(Fence + Fence + End, Fence + Load + Fence + End), Passed);
+  EXPECT_EQ(rewrite(Body(Fence, Fence), Body(Fence, Load, Fence)), Passed);
   for (std::string Access : {Load.c_str(), "store i32 %a, i32* @shared"}) {
-    std::string Before = Fence + Access + Fence + End;
+    std::string Before = Body(Fence, Access, Fence);
     auto IsLost = HasSubstr("before: fence seq_cst (2 times)");
-    EXPECT_THAT(rewrite(Before, Fence + Access + End), IsLost);
-    EXPECT_THAT(rewrite(Before, Access + Fence + End), IsLost);
+    EXPECT_THAT(rewrite(Before, Body(Fence, Access)), IsLost);
+    EXPECT_THAT(rewrite(Before, Body(Access, Fence)), IsLost);
   }
 }
 
