@@ -3,9 +3,9 @@
 
 #include "Compiler/LegalizationPass.hpp"
 
+#include "Compiler/Legalize/Driver/Refusals.h"
 #include "Compiler/Legalize/Lanes.h"
-#include "Compiler/Legalize/Refusals.h"
-#include "Compiler/Legalize/Rewrites.h"
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
 
 using namespace llvm;

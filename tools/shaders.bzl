@@ -1,6 +1,6 @@
 """Runs passes over a set of shaders, with one cacheable action for each."""
 
-load("//common:paths.bzl", "workspace_path")
+load("//third_party:paths.bzl", "workspace_path")
 
 def _compile(ctx, shader):
     stem = "%s/%s" % (ctx.label.name, workspace_path(shader).removeprefix(ctx.label.package + "/"))

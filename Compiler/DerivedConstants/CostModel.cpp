@@ -3,7 +3,7 @@
 #include "Compiler/DerivedConstants/CostModel.h"
 
 #include "Compiler/DerivedConstants/Lowering.h"
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IntrinsicInst.h"

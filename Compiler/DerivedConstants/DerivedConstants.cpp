@@ -6,7 +6,7 @@
 #include "Compiler/DerivedConstants/Analysis.h"
 #include "Compiler/DerivedConstants/Payload.h"
 #include "Compiler/DerivedConstants/Selection.h"
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "common/ResourceAddrSpace.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,7 +1,7 @@
 // LowerCalls.cpp - Translates LLVM's and the back end's math intrinsics.
 
 #include "Compiler/DerivedConstants/Lowering.h"
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicInst.h"

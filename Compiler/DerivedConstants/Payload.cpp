@@ -5,7 +5,7 @@
 #include "Compiler/CodeGenPublic.h"
 #include "Compiler/DerivedConstants/Runtime/Encoding.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"

@@ -2,7 +2,7 @@
 
 #include "Compiler/DerivedConstants/ProgramBuilder.h"
 
-#include "common/Limits.h"
+#include "common/IR/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/DerivedTypes.h"

@@ -4,7 +4,7 @@
 
 #include "Compiler/DerivedConstants/ProgramBuilder.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "common/ResourceAddrSpace.h"
 
 #include "llvm/IR/DataLayout.h"

@@ -2,7 +2,7 @@
 
 #include "Compiler/Legality/Legality.h"
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstIterator.h"

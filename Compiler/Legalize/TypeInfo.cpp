@@ -3,7 +3,7 @@
 
 #include "Compiler/Legalize/TypeInfo.h"
 
-#include "common/Limits.h"
+#include "common/IR/Limits.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 

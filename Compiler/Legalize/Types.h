@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "common/Widths.h"
+#include "common/IR/Widths.h"
 
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"

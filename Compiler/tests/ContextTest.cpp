@@ -1,8 +1,8 @@
 // ContextTest.cpp - The context, the metadata and the table of platforms.
 
 #include "Compiler/ContextProvider.h"
-#include "Compiler/GenISA/GenISA.h"
 #include "Compiler/LegalizationPass.hpp"
+#include "Compiler/Target/GenISA.h"
 #include "common/ResourceAddrSpace.h"
 
 #include "llvm/AsmParser/Parser.h"

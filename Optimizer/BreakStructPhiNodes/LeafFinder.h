@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "common/Aggregates.h"
-#include "common/InsertChains.h"
+#include "common/IR/Aggregates.h"
+#include "common/IR/InsertChains.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"

@@ -8,8 +8,8 @@
 
 #include "Compiler/CodeGenPublic.h"
 #include "Optimizer/BreakStructPhiNodes/LeafFinder.h"
+#include "common/IR/Limits.h"
 #include "common/LLVMCompat/IR.h"
-#include "common/Limits.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

@@ -1,6 +1,6 @@
 // RematChecker.cpp - Which values can be computed again after a suspend point.
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 #include "common/ResourceAddrSpace.h"
 

@@ -2,14 +2,14 @@
 
 #include "Optimizer/Continuations/SplitAsync.h"
 
-#include "Compiler/GenISA/GenISA.h"
 #include "Compiler/IGCPassSupport.h"
 #include "Compiler/MetaDataUtilsWrapper.h"
 #include "Compiler/PassEnvironment.h"
-#include "Optimizer/Continuations/Draft.h"
-#include "Optimizer/Continuations/FrameMap.h"
-#include "Optimizer/Continuations/PieceBuilder.h"
-#include "Optimizer/Continuations/Shrink.h"
+#include "Compiler/Target/GenISA.h"
+#include "Optimizer/Continuations/Frame/FrameMap.h"
+#include "Optimizer/Continuations/Frame/Shrink.h"
+#include "Optimizer/Continuations/Split/Draft.h"
+#include "Optimizer/Continuations/Split/PieceBuilder.h"
 
 #include "llvm/IR/InstIterator.h"
 

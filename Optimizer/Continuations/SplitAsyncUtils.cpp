@@ -2,7 +2,7 @@
 
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

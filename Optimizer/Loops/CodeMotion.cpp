@@ -2,7 +2,7 @@
 
 #include "Optimizer/Loops/CodeMotion.h"
 
-#include "common/LLVMCompat/Loops/LoopUtils.h"
+#include "common/LLVMCompat/LoopUtils.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AliasSetTracker.h"

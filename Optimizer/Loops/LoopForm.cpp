@@ -2,7 +2,7 @@
 
 #include "Optimizer/Loops/LoopForm.h"
 
-#include "common/LLVMCompat/Loops/LoopUtils.h"
+#include "common/LLVMCompat/LoopUtils.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/InitializePasses.h"

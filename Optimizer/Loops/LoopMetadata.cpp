@@ -2,7 +2,7 @@
 
 #include "Optimizer/Loops/LoopMetadata.h"
 
-#include "common/LLVMCompat/Loops/LoopUtils.h"
+#include "common/LLVMCompat/LoopUtils.h"
 
 using namespace llvm;
 

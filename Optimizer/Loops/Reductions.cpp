@@ -2,7 +2,7 @@
 
 #include "Optimizer/Loops/Reductions.h"
 
-#include "common/LLVMCompat/Loops/LoopUtils.h"
+#include "common/LLVMCompat/LoopUtils.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"

@@ -22,7 +22,7 @@ disk_cache=${IGC_DISK_CACHE:-$scratch/cache}
 debian_llvm=/usr/lib/llvm-14
 
 # This only saves time. own_llvm builds without it.
-precompile=--@igc//common/precompiled:headers=on
+precompile=--@igc//third_party/precompiled:headers=on
 
 # usage: bazel COMMAND ARGUMENT...
 bazel() {

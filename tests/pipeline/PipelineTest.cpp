@@ -2,8 +2,8 @@
 
 #include "Optimizer/Registry/Passes.h"
 #include "tests/support/PassTest.h"
-#include "tools/benchmarks/growth/Shapes.h"
 #include "tools/check/generate/Generator.h"
+#include "tools/check/shapes/Shapes.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -60,7 +60,7 @@ TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
 
 TEST_F(PipelineTest, LongInputNeedsNoLargeStack) {
   constexpr unsigned StackBytes = 512 * 1024;
-  for (const bench::Shape &S : bench::getAllShapes()) {
+  for (const check::Shape &S : check::getAllShapes()) {
     LLVMContext Context;
     SMDiagnostic Problem;
     std::unique_ptr<Module> M =

@@ -5,7 +5,7 @@
 
 #include "tools/check/Native.h"
 
-#include "common/LLVMCompat/Check/Jit.h"
+#include "common/LLVMCompat/Jit.h"
 #include "tools/check/HostModule.h"
 #include "tools/check/Isolation.h"
 #include "tools/check/compare/Inputs.h"

@@ -2,8 +2,8 @@
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@igc_llvm//:settings.bzl", "LLVM_COPTS")
-load("//common:paths.bzl", "workspace_path")
-load("//common:public_headers.bzl", "PublicHeadersInfo", "public_headers")
+load("//third_party:paths.bzl", "workspace_path")
+load("//third_party:public_headers.bzl", "PublicHeadersInfo", "public_headers")
 
 def _header_list_impl(ctx):
     paths = [workspace_path(header) for header in ctx.attr.library[PublicHeadersInfo].headers.to_list()]

@@ -3,7 +3,7 @@
 #include "Compiler/Legalize/tests/LegalizationTest.h"
 
 #include "Compiler/LegalizationPass.hpp"
-#include "tools/benchmarks/division/DivisionError.h"
+#include "tools/check/measure/DivisionError.h"
 
 #include "llvm/IR/Constants.h"
 

@@ -2,9 +2,9 @@
 
 #include "Optimizer/Loops/Invariants/Candidates.h"
 
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/FirstIteration.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
-#include "Optimizer/Loops/Invariants/Operations.h"
 
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"

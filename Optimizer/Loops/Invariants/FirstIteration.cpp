@@ -5,7 +5,7 @@
 
 #include "Optimizer/Loops/Invariants/FirstIteration.h"
 
-#include "Optimizer/Loops/Invariants/Operations.h"
+#include "Compiler/Target/Operations.h"
 
 #include "llvm/IR/PatternMatch.h"
 

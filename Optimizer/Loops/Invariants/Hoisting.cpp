@@ -3,7 +3,7 @@
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
 #include "Optimizer/Loops/Invariants/Planner.h"
 #include "common/LLVMCompat/IR.h"
-#include "common/LLVMCompat/Loops/Motion.h"
+#include "common/LLVMCompat/Motion.h"
 
 #include "llvm/Transforms/Utils/Local.h"
 

@@ -2,8 +2,8 @@
 
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
 
-#include "Optimizer/Loops/Invariants/Operations.h"
-#include "common/LLVMCompat/Loops/Motion.h"
+#include "Compiler/Target/Operations.h"
+#include "common/LLVMCompat/Motion.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"

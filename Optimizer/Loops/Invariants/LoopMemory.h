@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Optimizer/Loops/Invariants/AddressSpaces.h"
+#include "Compiler/Target/AddressSpaces.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Optimizer/Loops/Invariants/AddressSpaces.h"
+#include "Compiler/Target/AddressSpaces.h"
 #include "Optimizer/Loops/Invariants/Pressure.h"
 #include "Optimizer/Loops/Invariants/Remarks.h"
 

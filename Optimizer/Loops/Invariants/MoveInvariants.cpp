@@ -5,9 +5,9 @@
 
 #include "Optimizer/Loops/Invariants/MoveInvariants.h"
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/LoopSite.h"
-#include "Optimizer/Loops/Invariants/Operations.h"
 #include "Optimizer/Loops/LoopForm.h"
 #include "Optimizer/Loops/LoopMetadata.h"
 

@@ -6,7 +6,7 @@
 
 #include "Optimizer/Loops/Invariants/Planner.h"
 
-#include "Optimizer/Loops/Invariants/Operations.h"
+#include "Compiler/Target/Operations.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"

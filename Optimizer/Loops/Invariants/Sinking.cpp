@@ -1,8 +1,8 @@
 // Sinking.cpp - Moves to a loop's exits what only the code after it uses.
 
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
 #include "Optimizer/Loops/Invariants/LoopSite.h"
-#include "Optimizer/Loops/Invariants/Operations.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

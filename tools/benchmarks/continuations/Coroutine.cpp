@@ -2,7 +2,7 @@
 
 #include "tools/benchmarks/continuations/Coroutine.h"
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 // main.cpp - Prints the worst error of division, for each type and mode.
 
-#include "tools/benchmarks/division/DivisionError.h"
+#include "tools/check/measure/DivisionError.h"
 
 #include <cstdio>
 

@@ -3,7 +3,7 @@
 // usage: growth [--write=DIRECTORY] [PASS]
 
 #include "Optimizer/Registry/Passes.h"
-#include "tools/benchmarks/growth/Shapes.h"
+#include "tools/check/shapes/Shapes.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -102,7 +102,7 @@ static double measure(const PassInfo &Info) {
       "{0,-32}  size       ms   at 10x   time  memory  CloneModule\n",
       Info.getPassArgument());
   double Worst = 0;
-  for (const bench::Shape &S : bench::getAllShapes()) {
+  for (const check::Shape &S : check::getAllShapes()) {
     std::string SmallIR = S.Write(S.Size);
     std::string LargeIR = S.Write(10 * S.Size);
     Cost Small;

@@ -2,8 +2,8 @@
 
 #include "Compiler/CISACodeGen/Platform.hpp"
 #include "Optimizer/Loops/LICM.h"
-#include "tools/benchmarks/loops/Kernels.h"
-#include "tools/benchmarks/loops/Measure.h"
+#include "tools/check/measure/Loops.h"
+#include "tools/check/shapes/Kernels.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -23,7 +23,7 @@
 
 using namespace llvm;
 using namespace IGC;
-using namespace IGC::bench;
+using namespace IGC::check;
 
 static cl::OptionCategory Category("Options");
 static cl::opt<std::string> Corpus(cl::Positional, cl::cat(Category),

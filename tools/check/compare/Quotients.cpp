@@ -2,7 +2,7 @@
 
 #include "tools/check/compare/Quotients.h"
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "tools/check/compare/Refinement.h"
 
 #include "llvm/IR/Constants.h"

@@ -1,6 +1,6 @@
 // Externals.cpp - Models of GenISA intrinsics and other declared functions.
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "common/ResourceAddrSpace.h"
 #include "tools/check/execute/Integers.h"
 #include "tools/check/execute/Interpreter.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "common/LLVMCompat/Check/Semantics.h"
+#include "common/LLVMCompat/Semantics.h"
 #include "tools/check/execute/Lanes.h"
 
 #include <optional>

@@ -2,8 +2,8 @@
 
 #include "tools/check/execute/Lanes.h"
 
-#include "common/Aggregates.h"
-#include "common/LLVMCompat/Check/Semantics.h"
+#include "common/IR/Aggregates.h"
+#include "common/LLVMCompat/Semantics.h"
 #include "tools/check/execute/Floats.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 // Trace.cpp - Records what the world outside the module sees of a run.
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "tools/check/execute/Interpreter.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // DataForms.cpp - Vectors, aggregates, memory and constant expressions.
 
-#include "common/Limits.h"
+#include "common/IR/Limits.h"
 #include "tools/check/generate/ProgramBuilder.h"
 
 using namespace llvm;

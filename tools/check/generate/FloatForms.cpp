@@ -1,6 +1,6 @@
 // FloatForms.cpp - Float arithmetic, also on the contents of constant buffers.
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "common/LLVMCompat/IR.h"
 #include "common/ResourceAddrSpace.h"
 #include "tools/check/generate/ProgramBuilder.h"

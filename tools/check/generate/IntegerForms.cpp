@@ -1,6 +1,6 @@
 // IntegerForms.cpp - Arithmetic, compares, casts and intrinsics of any width.
 
-#include "Compiler/GenISA/GenISA.h"
+#include "Compiler/Target/GenISA.h"
 #include "tools/check/generate/ProgramBuilder.h"
 
 #include "llvm/IR/IntrinsicInst.h"

@@ -2,8 +2,8 @@
 
 #include "tools/check/generate/ProgramBuilder.h"
 
+#include "common/IR/Limits.h"
 #include "common/LLVMCompat/IR.h"
-#include "common/Limits.h"
 
 using namespace llvm;
 

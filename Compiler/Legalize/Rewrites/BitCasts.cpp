@@ -1,0 +1,135 @@
+// BitCasts.cpp - Bypasses the integers that only carry a vector's bits.
+
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
+
+#include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Legalize/Types.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace IGC;
+
+/// Whether \p T is a vector whose lanes can be read as they are.
+static bool hasPlainLanes(Type *T) {
+  return isa<FixedVectorType>(T) && !hasIrregularLanes(T) &&
+         T->getScalarSizeInBits() <= 64;
+}
+
+/// Returns the vector that \p V reinterprets as a non-native integer, or null.
+static Value *getVectorBehind(Value *V, const DataLayout &Layout) {
+  auto *Cast = dyn_cast<BitCastInst>(V);
+  if (!Cast || !Layout.isLittleEndian() || !hasPlainLanes(Cast->getSrcTy()) ||
+      !isNonNativeInteger(Cast->getType(), Layout))
+    return nullptr;
+  return Cast->getOperand(0);
+}
+
+// bitcast <2 x float> <float 0.0, float 1.875> to double
+//   --> double 1.0
+Value *IGC::foldConstantBitCast(BitCastInst &I, Rewriter &R) {
+  if (!I.getType()->isDoubleTy() || !isConstantVector(*I.getOperand(0)))
+    return nullptr;
+  return dyn_cast_or_null<ConstantFP>(
+      ConstantFoldInstruction(&I, R.getLayout()));
+}
+
+// bitcast (trunc i32 %x to i24) to <3 x i8>
+//   --> lanes 0 to 2 of (bitcast %x to <4 x i8>)
+Value *IGC::lowerBitCastOfTrunc(BitCastInst &I, Rewriter &R) {
+  auto *Trunc = dyn_cast<TruncInst>(I.getOperand(0));
+  if (!Trunc || !Trunc->getType()->isIntegerTy() ||
+      !hasOddLanes(Trunc->getType()) || hasOddLanes(Trunc->getSrcTy()) ||
+      !hasPlainLanes(I.getType()))
+    return nullptr;
+  IRBuilderBase &B = R.getBuilder();
+  Type *Lane = I.getType()->getScalarType();
+  unsigned Lanes =
+      Trunc->getSrcTy()->getIntegerBitWidth() / Lane->getScalarSizeInBits();
+  Value *Whole =
+      buildBitCast(B, Trunc->getOperand(0), FixedVectorType::get(Lane, Lanes));
+  return buildLanes(B, I.getType(),
+                    [&](unsigned Index) { return getLane(B, Whole, Index); });
+}
+
+// trunc (lshr (bitcast <4 x i32> %v to i128), 64) to i32
+//   --> extractelement %v, 2
+Value *IGC::lowerTruncOfVector(TruncInst &I, Rewriter &R) {
+  Value *Source = I.getOperand(0);
+  Value *Shifted = nullptr;
+  uint64_t Offset = 0;
+  if (match(Source, m_OneUse(m_LShr(m_Value(Shifted), m_ConstantInt(Offset)))))
+    Source = Shifted;
+  Value *Vector = getVectorBehind(Source, R.getLayout());
+  if (!Vector || hasIrregularLanes(I.getType()))
+    return nullptr;
+
+  IRBuilderBase &B = R.getBuilder();
+  unsigned TotalBits = Source->getType()->getIntegerBitWidth();
+  unsigned LaneBits = Vector->getType()->getScalarSizeInBits();
+  unsigned Bits = I.getType()->getIntegerBitWidth();
+  if (Offset >= TotalBits)
+    return nullptr;
+  if (Bits != LaneBits && TotalBits % Bits == 0 && Offset % Bits == 0) {
+    auto *Regrouped = FixedVectorType::get(I.getType(), TotalBits / Bits);
+    return getLane(B, buildBitCast(B, Vector, Regrouped), Offset / Bits);
+  }
+  if (Bits < LaneBits || Offset % LaneBits != 0)
+    return nullptr;
+
+  Value *Result = joinLanes(B, Vector, Offset / LaneBits, I.getType());
+  // A float lane need not go through an integer.
+  if (auto *Cast = dyn_cast<BitCastInst>(Result))
+    for (User *U : make_early_inc_range(I.users()))
+      if (isa<BitCastInst>(U) && U->getType() == Cast->getSrcTy())
+        R.replace(*cast<Instruction>(U), Cast->getOperand(0));
+  return Result;
+}
+
+// extractelement (bitcast (trunc (bitcast <4 x i32> %v to i128) to i96)
+//                 to <3 x i32>), %i
+//   --> extractelement %v, %i
+bool IGC::bypassTruncOfVector(TruncInst &I, Rewriter &R) {
+  Value *Vector = getVectorBehind(I.getOperand(0), R.getLayout());
+  if (!Vector)
+    return false;
+  SmallVector<ExtractElementInst *> Extracts;
+  for (User *Cast : I.users()) {
+    if (!isa<BitCastInst>(Cast) || !hasPlainLanes(Cast->getType()) ||
+        Cast->getType()->getScalarSizeInBits() !=
+            Vector->getType()->getScalarSizeInBits() ||
+        !all_of(Cast->users(),
+                [](User *U) { return isa<ExtractElementInst>(U); }))
+      continue;
+    for (User *U : Cast->users())
+      Extracts.push_back(cast<ExtractElementInst>(U));
+  }
+  for (ExtractElementInst *Extract : Extracts)
+    R.apply(*Extract, [&](ExtractElementInst &Old, Rewriter &) {
+      IRBuilderBase &B = R.getBuilder();
+      return B.CreateBitCast(
+          B.CreateExtractElement(Vector, Old.getIndexOperand()), Old.getType());
+    });
+  return !Extracts.empty();
+}
+
+// icmp ult (trunc i32 %x to i4), 5
+//   --> icmp ult (and %x, 15), 5
+Value *IGC::lowerCompareOfTrunc(ICmpInst &I, Rewriter &R) {
+  auto *Trunc = dyn_cast<TruncInst>(I.getOperand(0));
+  if (!Trunc || !isa<ConstantInt>(I.getOperand(1)) ||
+      !isNonNativeInteger(Trunc->getType(), R.getLayout()) ||
+      hasOddLanes(Trunc->getSrcTy()))
+    return nullptr;
+  IRBuilderBase &B = R.getBuilder();
+  Value *X = Trunc->getOperand(0);
+  unsigned Bits = Trunc->getType()->getIntegerBitWidth();
+  unsigned Spare = X->getType()->getIntegerBitWidth() - Bits;
+  X = I.isSigned() ? B.CreateAShr(B.CreateShl(X, Spare), Spare)
+                   : B.CreateAnd(X, maskTrailingOnes<uint64_t>(Bits));
+  return B.CreateICmp(
+      I.getPredicate(), X,
+      B.CreateIntCast(I.getOperand(1), X->getType(), I.isSigned()));
+}

@@ -1,0 +1,254 @@
+// Division.cpp - Builds x / y from the reciprocal, for a target with no divide.
+//
+// x * (1 / y) is within 2.5 ULP as long as 1 / y is a normal number: the
+// reciprocal's 1 ULP can count double, and the product rounds once. For a tiny
+// or a huge y it is not normal, so both operands are scaled first:
+//
+//   (x * S) * (1 / (y * S))
+//
+// S is a power of two near the fourth root of 1 / |y|. Because it lies between
+// 1 and 1 / |y|, x * S lies between x and the quotient, and so it overflows or
+// underflows only if the quotient does.
+
+#include "Compiler/Legalize/Rewrites/Division.h"
+
+#include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Legalize/Rewrites/FloatFormat.h"
+#include "Compiler/Legalize/Types.h"
+
+#include "llvm/ADT/bit.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace IGC;
+
+bool IGC::isExpandedDivision(const Instruction &I) {
+  return I.getOpcode() == Instruction::FDiv &&
+         I.getType()->getScalarSizeInBits() <= 32 &&
+         !match(I.getOperand(0), m_FPOne());
+}
+
+/// Whether the float \p Y is known to be neither denormal nor close to the
+/// largest float, so that its reciprocal needs no scaling.
+static bool isModerate(const Value *Y, unsigned Depth = 0) {
+  if (const auto *C = dyn_cast<ConstantFP>(Y)) {
+    const APFloat &Number = C->getValueAPF();
+    return !Number.isFiniteNonZero() ||
+           (!Number.isDenormal() && ilogb(Number) < 126);
+  }
+  const auto *I = dyn_cast<Instruction>(Y);
+  if (!I || Depth == 3)
+    return false;
+  auto IsOperandModerate = [&](unsigned Index) {
+    return isModerate(I->getOperand(Index), Depth + 1);
+  };
+  switch (I->getOpcode()) {
+  case Instruction::SIToFP:
+  case Instruction::UIToFP:
+    return I->getOperand(0)->getType()->getScalarSizeInBits() <= 64;
+  case Instruction::FPExt:
+    return I->getOperand(0)->getType()->isHalfTy();
+  case Instruction::FNeg:
+    return IsOperandModerate(0);
+  case Instruction::Select:
+    return IsOperandModerate(1) && IsOperandModerate(2);
+  case Instruction::Call:
+    break;
+  default:
+    return false;
+  }
+  switch (cast<CallInst>(I)->getIntrinsicID()) {
+  case Intrinsic::sqrt:
+    return true;
+  case Intrinsic::fabs:
+    return IsOperandModerate(0);
+  case Intrinsic::minnum:
+  case Intrinsic::maxnum:
+    return IsOperandModerate(0) && IsOperandModerate(1);
+  default:
+    return false;
+  }
+}
+
+/// Returns 1 / \p Y, rounded to nearest, for a normal float whose reciprocal is
+/// normal too. APFloat divides bit by bit, and the host's own division would
+/// follow the application's rounding mode.
+static APFloat invert(const APFloat &Y) {
+  constexpr uint32_t Unit = 1 << 23;
+  constexpr uint32_t Sign = 1U << 31;
+  uint32_t Bits = Y.bitcastToAPInt().getZExtValue();
+  uint32_t Exponent = (Bits & ~Sign) / Unit;
+  uint32_t Significand = divideNearest(uint64_t(1) << 47, Unit + Bits % Unit);
+  return APFloat(
+      bit_cast<float>((Bits & Sign) + (252 - Exponent) * Unit + Significand));
+}
+
+namespace {
+
+/// What the divisions by one y share.
+struct Reciprocal {
+  /// Null where it would be 1.
+  Value *Scale = nullptr;
+  /// y * Scale.
+  Value *Divisor = nullptr;
+  /// 1 / Divisor.
+  Value *Inverse = nullptr;
+  /// What y / y comes to. Null until it is needed.
+  Value *NearlyOne = nullptr;
+};
+
+class DivisionExpander {
+public:
+  explicit DivisionExpander(Rewriter &R)
+      : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
+        One(ConstantFP::get(B.getContext(), APFloat(1.0F))), Two(B.getInt32(2)),
+        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)) {}
+
+  Value *expand(Instruction &I);
+
+private:
+  bool mayApproximate(const Instruction &I) const {
+    return I.hasAllowReciprocal() || I.hasApproxFunc() ||
+           R.getOptions().FastRelaxedMath;
+  }
+  Value *divide(Instruction &I, Value *X, Value *Y);
+  Value *multiply(Value *X, const Reciprocal &By);
+  Value *divideExactlyIfEqual(Value *X, Value *Y);
+  Reciprocal &getReciprocal(Value *Y);
+  Value *buildScale(Value *Y);
+  Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
+  Value *reinterpret(Value *V, Type *T);
+
+  Rewriter &R;
+  IRBuilderBase &B;
+  // Looking a constant up costs as much as building an instruction.
+  Type *Float;
+  Type *Word;
+  Constant *One;
+  Constant *Two;
+  Constant *ExponentMask;
+  Constant *TopScale;
+
+  /// The divisors met so far in one block, under one set of flags.
+  SmallDenseMap<Value *, Reciprocal, 8> Reciprocals;
+  /// Constant ones hold in every block, and are slow to fold.
+  SmallDenseMap<Value *, Reciprocal, 8> Folded;
+  BasicBlock *Block = nullptr;
+  FastMathFlags Flags;
+};
+
+} // namespace
+
+/// Most of what legalization adds to a kernel is built here, so this spares it
+/// the builder's overhead.
+Value *DivisionExpander::build(Instruction::BinaryOps Opcode, Value *X,
+                               Value *Y) {
+  if (isa<Constant>(X) && isa<Constant>(Y))
+    return B.CreateBinOp(Opcode, X, Y);
+  Instruction *I = R.insert(BinaryOperator::Create(Opcode, X, Y));
+  if (Flags.any() && I->getType() == Float)
+    I->setFastMathFlags(Flags);
+  return I;
+}
+
+Value *DivisionExpander::reinterpret(Value *V, Type *T) {
+  return isa<Constant>(V) ? B.CreateBitCast(V, T)
+                          : R.insert(new BitCastInst(V, T));
+}
+
+/// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
+Value *DivisionExpander::buildScale(Value *Y) {
+  Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
+  Quarter = build(Instruction::And, Quarter, ExponentMask);
+  return reinterpret(build(Instruction::Sub, TopScale, Quarter), Float);
+}
+
+Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
+  Reciprocal &Result = isa<ConstantFP>(Y) ? Folded[Y] : Reciprocals[Y];
+  if (Result.Inverse)
+    return Result;
+  if (!isModerate(Y)) {
+    Result.Scale = buildScale(Y);
+    Y = build(Instruction::FMul, Y, Result.Scale);
+  }
+  Result.Divisor = Y;
+  auto *Known = dyn_cast<ConstantFP>(Y);
+  Result.Inverse =
+      Known && Known->getValueAPF().isNormal()
+          ? ConstantFP::get(B.getContext(), invert(Known->getValueAPF()))
+          : build(Instruction::FDiv, One, Y);
+  return Result;
+}
+
+Value *DivisionExpander::multiply(Value *X, const Reciprocal &By) {
+  if (By.Scale)
+    X = build(Instruction::FMul, X, By.Scale);
+  return build(Instruction::FMul, X, By.Inverse);
+}
+
+/// x * (1 / x) can miss 1, and OpenCL programs rely on it.
+Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
+  Reciprocal &By = getReciprocal(Y);
+  Value *Quotient = multiply(X, By);
+  auto *Known = dyn_cast<ConstantFP>(X);
+  if (Known && !Known->getValueAPF().isNormal())
+    return Quotient;
+  // 0 / 0 and inf / inf must stay NaN, so compare x / y with y / y, which is
+  // NaN then too. An x that only rounds to the same quotient is within 2 ULP of
+  // y.
+  if (!Known && !Flags.noNaNs()) {
+    if (!By.NearlyOne)
+      By.NearlyOne = build(Instruction::FMul, By.Divisor, By.Inverse);
+    X = Quotient;
+    Y = By.NearlyOne;
+  }
+  Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
+  return R.insert(SelectInst::Create(IsEqual, One, Quotient));
+}
+
+/// Divides one lane of \p I.
+Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
+  B.setFastMathFlags(Flags);
+  Type *T = X->getType();
+  if (mayApproximate(I))
+    return B.CreateFMul(X, B.CreateFDiv(ConstantFP::get(T, 1), Y));
+
+  // The error in float is far below the last place of a shorter type.
+  if (T != Float) {
+    Reciprocal &By = getReciprocal(B.CreateFPExt(Y, Float));
+    return buildFPTrunc(B, multiply(B.CreateFPExt(X, Float), By), T);
+  }
+  return R.getOptions().IsOpenCL && !isa<Constant>(Y)
+             ? divideExactlyIfEqual(X, Y)
+             : multiply(X, getReciprocal(Y));
+}
+
+Value *DivisionExpander::expand(Instruction &I) {
+  // The reciprocal of 0 is infinite, though 0 / 0 is not. And within its bound,
+  // a quotient next to the largest float may round up to infinity.
+  FastMathFlags Kept = I.getFastMathFlags();
+  Kept.setNoInfs(Kept.noInfs() && Kept.noNaNs() && mayApproximate(I));
+  if (I.getParent() != Block || Kept != Flags) {
+    Reciprocals.clear();
+    Block = I.getParent();
+    Flags = Kept;
+  }
+  R.moveTo(I);
+  if (!I.getType()->isVectorTy())
+    return divide(I, I.getOperand(0), I.getOperand(1));
+  return buildLanes(B, I.getType(), [&](unsigned Lane) {
+    Value *X = getLane(B, I.getOperand(0), Lane);
+    return divide(I, X, getLane(B, I.getOperand(1), Lane));
+  });
+}
+
+void IGC::expandDivisions(ArrayRef<Instruction *> Divisions, Rewriter &R) {
+  if (Divisions.empty())
+    return;
+  DivisionExpander Expander(R);
+  R.replaceEach(Divisions, [&](Instruction &I) {
+    return isExpandedDivision(I) ? Expander.expand(I) : nullptr;
+  });
+}

@@ -1,0 +1,136 @@
+// GenISACalls.cpp - The GenISA intrinsics that some targets lack.
+
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
+
+#include "Compiler/Legalize/Lanes.h"
+#include "Compiler/Target/GenISA.h"
+
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace IGC;
+
+// A module can declare an intrinsic with any type. A call that does not have
+// the documented one is left for the back end to judge.
+
+static bool isBinaryOn(const CallInst &I, unsigned Arguments) {
+  return I.arg_size() == Arguments &&
+         I.getArgOperand(0)->getType() == I.getType() &&
+         I.getArgOperand(1)->getType() == I.getType();
+}
+
+// The intrinsic hides an operation from the optimizer, which has now run.
+Value *IGC::lowerFPBinaryOperator(CallInst &I, Rewriter &R) {
+  uint64_t Code = 0;
+  if (!isBinaryOn(I, 3) || !I.getType()->isFPOrFPVectorTy() ||
+      !match(I.getArgOperand(2), m_ConstantInt(Code)) || !isPowerOf2_64(Code) ||
+      Code > 8)
+    return nullptr;
+  constexpr Instruction::BinaryOps Opcodes[] = {
+      Instruction::FAdd, Instruction::FSub, Instruction::FMul,
+      Instruction::FDiv};
+  IRBuilderBase &B = R.getBuilder();
+  B.setFastMathFlags(I.getFastMathFlags());
+  return B.CreateBinOp(Opcodes[Log2_64(Code)], I.getArgOperand(0),
+                       I.getArgOperand(1), "",
+                       I.getMetadata(LLVMContext::MD_fpmath));
+}
+
+/// Sums the four products of 32-bit halves. No partial sum overflows.
+static Value *expandMulHigh64(IRBuilderBase &B, Value *X, Value *Y,
+                              bool IsSigned) {
+  auto Low = [&](Value *V) { return B.CreateAnd(V, 0xffffffff); };
+  auto High = [&](Value *V) {
+    return IsSigned ? B.CreateAShr(V, 32) : B.CreateLShr(V, 32);
+  };
+  Value *XLow = Low(X);
+  Value *XHigh = High(X);
+  Value *YLow = Low(Y);
+  Value *YHigh = High(Y);
+  Value *Carry = B.CreateLShr(B.CreateMul(XLow, YLow), 32);
+  Value *First = B.CreateAdd(B.CreateMul(XHigh, YLow), Carry);
+  Value *Second = B.CreateMul(XLow, YHigh);
+  Second = B.CreateAdd(Second, Low(First));
+  Value *Result = B.CreateMul(XHigh, YHigh);
+  Result = B.CreateAdd(Result, High(First));
+  return B.CreateAdd(Result, High(Second));
+}
+
+Value *IGC::buildMulHigh(Value *X, Value *Y, bool IsSigned, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Type *Lane = X->getType()->getScalarType();
+  if (Lane->isIntegerTy(64))
+    return expandMulHigh64(B, X, Y, IsSigned);
+  Function *MulHigh = declareGenISA(
+      *R.getFunction().getParent(), IsSigned ? GenISA::IMulH : GenISA::UMulH,
+      FunctionType::get(Lane, {Lane, Lane}, /*isVarArg=*/false), {Lane});
+  return buildLanes(B, X->getType(), [&](unsigned Index) {
+    return B.CreateCall(MulHigh, {getLane(B, X, Index), getLane(B, Y, Index)});
+  });
+}
+
+Value *IGC::lowerMulHigh(CallInst &I, Rewriter &R) {
+  if (!isBinaryOn(I, 2))
+    return nullptr;
+  Value *X = R.freeze(I.getArgOperand(0));
+  return buildMulHigh(X, R.freeze(I.getArgOperand(1)),
+                      getCalledGenISA(I) == GenISA::IMulH, R);
+}
+
+bool IGC::isHalfSample(const Instruction &I) {
+  GenISA Kind = getCalledGenISA(I);
+  return (Kind == GenISA::Sample || Kind == GenISA::Gather) &&
+         isa<CallInst>(I) && I.getOperand(0)->getType()->isHalfTy();
+}
+
+/// \p Extended holds the coordinates that an earlier call extended.
+static Value *promoteSample(CallInst &I, IRBuilderBase &B,
+                            DenseMap<Value *, Value *> &Extended) {
+  SmallVector<Value *> Arguments;
+  SmallVector<Type *> Parameters;
+  // The name spells the result, the coordinates and each resource.
+  SmallVector<Type *> Overloads = {I.getType(), B.getFloatTy()};
+  for (Value *Argument : I.args()) {
+    if (Argument->getType()->isHalfTy()) {
+      Value *&Float = Extended[Argument];
+      if (!Float)
+        Float = B.CreateFPExt(Argument, B.getFloatTy());
+      Argument = Float;
+    } else if (Argument->getType()->isPointerTy()) {
+      Overloads.push_back(Argument->getType());
+    }
+    Arguments.push_back(Argument);
+    Parameters.push_back(Argument->getType());
+  }
+  Function *Callee = redeclareGenISA(
+      *I.getCalledFunction(),
+      FunctionType::get(I.getType(), Parameters, /*isVarArg=*/false),
+      Overloads);
+  SmallVector<OperandBundleDef> Bundles;
+  I.getOperandBundlesAsDefs(Bundles);
+  CallInst *Call = B.CreateCall(Callee, Arguments, Bundles);
+  Call->setAttributes(I.getAttributes());
+  Call->setCallingConv(I.getCallingConv());
+  Call->copyIRFlags(&I);
+  Call->copyMetadata(I);
+  return Call;
+}
+
+Value *IGC::promoteHalfSample(CallInst &I, Rewriter &R) {
+  DenseMap<Value *, Value *> Extended;
+  return isHalfSample(I) ? promoteSample(I, R.getBuilder(), Extended) : nullptr;
+}
+
+// It does the rest of the block too, so that a shared coordinate is extended
+// once.
+bool IGC::promoteHalfSamples(CallInst &First, Rewriter &R) {
+  DenseMap<Value *, Value *> Extended;
+  for (Instruction &I : make_early_inc_range(
+           make_range(First.getIterator(), First.getParent()->end())))
+    if (isHalfSample(I))
+      R.apply(cast<CallInst>(I), [&](CallInst &Sample, Rewriter &) {
+        return promoteSample(Sample, R.getBuilder(), Extended);
+      });
+  return true;
+}

@@ -1,0 +1,77 @@
+// WideDivision.cpp - Divides integers of more than 64 bits, in a loop.
+
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
+
+#include "Compiler/Legalize/Arithmetic.h"
+#include "Compiler/Legalize/Lanes.h"
+
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace IGC;
+
+namespace {
+struct Division {
+  Value *Quotient;
+  Value *Remainder;
+};
+} // namespace
+
+/// Long division, one bit a step. LLVM's expandDivision has only 32 and 64 bits
+/// before release 16.
+static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  const APInt *Power = nullptr;
+  if (match(Y, m_Power2(Power)))
+    return {B.CreateLShr(X, Power->logBase2()), B.CreateAnd(X, *Power - 1)};
+
+  Type *T = X->getType();
+  unsigned Bits = T->getIntegerBitWidth();
+  BasicBlock *Entry = R.beginLoop("divide");
+  // The dividend leaves this at the top as the quotient enters at the bottom.
+  PHINode *Digits = B.CreatePHI(T, 2, "divide.digits");
+  PHINode *Rest = B.CreatePHI(T, 2, "divide.rest");
+  PHINode *Left = B.CreatePHI(B.getInt32Ty(), 2, "divide.steps");
+  Value *Doubled = B.CreateShl(Rest, 1);
+  Doubled = B.CreateOr(Doubled, B.CreateLShr(Digits, Bits - 1));
+  Value *Fits = B.CreateICmpUGE(Doubled, Y);
+  Value *Remainder = B.CreateSelect(Fits, B.CreateSub(Doubled, Y), Doubled);
+  Value *Quotient = B.CreateShl(Digits, 1);
+  Quotient = B.CreateOr(Quotient, B.CreateZExt(Fits, T));
+  Value *StillLeft = B.CreateSub(Left, B.getInt32(1));
+
+  Digits->addIncoming(X, Entry);
+  Digits->addIncoming(Quotient, B.GetInsertBlock());
+  Rest->addIncoming(Constant::getNullValue(T), Entry);
+  Rest->addIncoming(Remainder, B.GetInsertBlock());
+  Left->addIncoming(B.getInt32(Bits), Entry);
+  Left->addIncoming(StillLeft, B.GetInsertBlock());
+  R.endLoop(B.CreateIsNotNull(StillLeft));
+  return {Quotient, Remainder};
+}
+
+static Division divideSigned(Value *X, Value *Y, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *IsXNegative = buildIsNegative(B, X);
+  Value *IsYNegative = buildIsNegative(B, Y);
+  Value *AbsX = negateIf(B, IsXNegative, X);
+  auto [Quotient, Remainder] =
+      divideUnsigned(AbsX, negateIf(B, IsYNegative, Y), R);
+  return {negateIf(B, B.CreateXor(IsXNegative, IsYNegative), Quotient),
+          negateIf(B, IsXNegative, Remainder)};
+}
+
+Value *IGC::lowerWideDivision(BinaryOperator &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  unsigned Opcode = I.getOpcode();
+  bool IsSigned = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+  bool IsQuotient = Opcode == Instruction::SDiv || Opcode == Instruction::UDiv;
+  return buildLanes(B, I.getType(), [&](unsigned Lane) {
+    Value *X = R.freeze(getLane(B, I.getOperand(0), Lane));
+    Value *Y = R.freeze(getLane(B, I.getOperand(1), Lane));
+    Division Result =
+        IsSigned ? divideSigned(X, Y, R) : divideUnsigned(X, Y, R);
+    return IsQuotient ? Result.Quotient : Result.Remainder;
+  });
+}

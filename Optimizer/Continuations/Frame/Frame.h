@@ -1,0 +1,46 @@
+// Frame.h - The place of everything that outlives a piece.
+
+#pragma once
+
+#include "Optimizer/Continuations/Analysis/AllocaLiveness.h"
+#include "Optimizer/Continuations/Analysis/Fields.h"
+
+namespace IGC::continuations {
+
+/// A piece loads its values when it starts and stores them when it ends. So a
+/// value needs its slot only at the cuts that it crosses, and during the pieces
+/// that it passes through.
+class Frame {
+public:
+  /// Each alloca that is in the frame must have a size.
+  Frame(const Partition &Parts, const Crossing &Live,
+        llvm::ArrayRef<AllocaLife> Allocas);
+
+  /// In bytes, and not rounded up to the alignment.
+  uint64_t size() const { return Size; }
+  llvm::Align alignment() const { return Alignment; }
+
+  /// \p Index is that of one of the crossing values.
+  const Fields &fieldsOf(unsigned Index) const { return Values[Index]; }
+  /// In bytes, or nothing if the alloca is not in the frame.
+  std::optional<uint64_t> offsetOf(const llvm::AllocaInst *Alloca) const;
+
+  /// Whether a bit holds a boolean at the entry of the piece at \p Position.
+  bool holdsBit(uint64_t BitOffset, unsigned Position) const;
+  /// Whether the piece at \p Position uses any alloca in the frame.
+  bool hasAllocasDuring(unsigned Position) const {
+    return AllocaMoments.contains(2 * Position + 1);
+  }
+  /// Whether two allocas may have bytes in common.
+  bool mayOverlapAllocas() const { return AllocaBitOffsets.size() > 1; }
+
+private:
+  uint64_t Size = 0;
+  llvm::Align Alignment;
+  std::vector<Fields> Values;
+  llvm::DenseMap<const llvm::AllocaInst *, uint64_t> AllocaBitOffsets;
+  llvm::DenseMap<uint64_t, Ranges> BitCuts;
+  Ranges AllocaMoments;
+};
+
+} // namespace IGC::continuations

@@ -1,0 +1,37 @@
+// RematPlan.h - Chooses the values that are computed again instead of stored.
+
+#pragma once
+
+#include "Optimizer/Continuations/Analysis/Crossing.h"
+#include "Optimizer/Continuations/SplitAsyncUtils.h"
+
+namespace IGC::continuations {
+
+/// What may be repeated after a cut.
+class RematRules {
+public:
+  explicit RematRules(CodeGenContext &Context);
+
+  bool isFree(const llvm::Value *V) const;
+  bool isRepeatable(const llvm::Value *V) const;
+  /// The longest chain of instructions to repeat for one value.
+  unsigned maxDepth() const { return MaxDepth; }
+
+private:
+  RematChecker Checker;
+  unsigned MaxDepth;
+};
+
+/// For each value to compute again, the instructions to repeat, with itself.
+/// An operand of those is stored, or free, or has a recipe of its own.
+using Recipes =
+    llvm::DenseMap<llvm::Value *, llvm::SmallVector<llvm::Instruction *, 4>>;
+
+/// The place of each instruction in an order that has operands first.
+using InstructionOrder = llvm::DenseMap<const llvm::Value *, unsigned>;
+
+/// Each choice shrinks what crosses some cut, and adds to what crosses none.
+Recipes planRemat(const Crossing &Live, const RematRules &Rules,
+                  const InstructionOrder &Order, const llvm::DataLayout &DL);
+
+} // namespace IGC::continuations

@@ -1,0 +1,26 @@
+// FrameAccess.h - Turns a piece's spills and fills into accesses to its frame.
+
+#pragma once
+
+#include "Optimizer/Continuations/Frame/Plan.h"
+
+namespace IGC::continuations {
+
+struct PieceExit {
+  /// The position of the next piece.
+  unsigned Next;
+  /// The suspend call, or the return to a join. Stores go before it.
+  llvm::Instruction *LastAct;
+};
+
+/// \p Piece is the code of the piece at \p Position. Its entry block is for the
+/// loads, and the slots of its spills and fills are indices of crossing values.
+void lowerFrameAccesses(llvm::Function &Piece, unsigned Position,
+                        llvm::ArrayRef<PieceExit> Exits, const Plan &P);
+
+/// Returns the address of the byte at \p Offset in the frame of the piece that
+/// \p B is in, as a pointer of type \p T.
+llvm::Value *createFrameAddress(uint64_t Offset, llvm::Type *T,
+                                llvm::IRBuilderBase &B);
+
+} // namespace IGC::continuations

@@ -1,0 +1,127 @@
+// BudgetTest.cpp - How -igc-licm spends registers, and how hosts run it.
+
+#include "Optimizer/Loops/tests/LICMTest.h"
+#include "tools/check/measure/Loops.h"
+#include "tools/check/shapes/Kernels.h"
+#include "tools/check/shapes/Shapes.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+using namespace IGC;
+
+static unsigned getPeak(const Outcome &Result) {
+  return check::measureLoops(Result.getModule()).getHighestPeak();
+}
+
+TEST_F(LICMTest, BudgetIsFilledWithTheDearestWork) {
+  Checks.NumInputs = 4;
+  Settings.RegisterBudget = 20;
+  Outcome Result = run(check::writeFilterKernel(32), IGC::createLICMPass);
+  EXPECT_EQ(getPeak(Result), 20u);
+  for (unsigned Tap = 4; Tap <= 32; Tap += 4)
+    EXPECT_THAT(Result,
+                HasRemark("%weight" + std::to_string(Tap) + " hoisted"));
+  EXPECT_THAT(Result, HasRemark("exceed the register budget of 20 dwords"));
+}
+
+TEST_F(LICMTest, OverBudgetOnlyFreeMovesAreMade) {
+  Settings.RegisterBudget = 0;
+  licm(loop("i32 %a, i32 %b, i32 %c, i32 %d, i32 %e", R"(
+    %out.1 = add i32 %a, %b
+    %out.2 = mul i32 %out.1, %c
+    %out.3 = xor i32 %a, %c
+    %in = udiv i32 %d, 7
+    %x = add i32 %out.2, %i
+    %y = xor i32 %x, %out.3
+    %z = xor i32 %y, %in
+    %v = xor i32 %z, %d)"));
+}
+
+TEST_F(LICMTest, OperandThatOutlivesTheLoopFreesNothing) {
+  Settings.RegisterBudget = 0;
+  EXPECT_THAT(licm(R"(
+    define i32 @f(i32 %a) {
+    entry:
+      br label %loop
+    loop:
+      %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+      %step = or i32 %a, 256
+      %next = add i32 %i, %step
+      %more = icmp ult i32 %next, 1000
+      br i1 %more, label %loop, label %done
+    done:
+      %r = phi i32 [ %a, %loop ]
+      ret i32 %r
+    })"),
+              IsUnchanged());
+}
+
+TEST_F(LICMTest, WideValuesCostTheirDwords) {
+  Settings.RegisterBudget = 30;
+  licm(loop("i32 %a", R"(
+    %out = mul i32 %a, 3
+    %in = insertelement <16 x i32> zeroinitializer, i32 %a, i32 0
+    %x = extractelement <16 x i32> %in, i32 %i
+    %other = insertelement <16 x i32> zeroinitializer, i32 %x, i32 1
+    %y = extractelement <16 x i32> %other, i32 %i
+    %z = add i32 %y, %a
+    %v = add i32 %z, %out)"));
+}
+
+TEST_F(LICMTest, PromotionNeedsARegister) {
+  Settings.RegisterBudget = 4;
+  EXPECT_THAT(licm(loop("i32* %p", R"(
+    %v = load i32, i32* %p
+    store i32 %i, i32* %p)")),
+              HasRemark("store not promoted: it would exceed"));
+}
+
+TEST_F(LICMTest, SinkingThatKeepsMoreAliveNeedsRegisters) {
+  auto Kernel = [](const std::string &Name) {
+    return R"(
+      define i32 @f(i32* %p) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+        %x = load volatile i32, i32* %p
+        %y = load volatile i32, i32* %p
+        )" +
+           Name + R"( = mul i32 %x, %y
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %next, 3
+        br i1 %more, label %loop, label %done
+      done:
+        ret i32 )" +
+           Name + "}";
+  };
+  Settings.RegisterBudget = 6;
+  licm(Kernel("%out"));
+  Settings.RegisterBudget = 5;
+  licm(Kernel("%in"));
+}
+
+TEST_F(LICMTest, NewPassManagerKeepsWhatItClaims) {
+  auto RunTwin = [](Module &M, CodeGenContext &Context) {
+    FunctionAnalysisManager Analyses;
+    Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+    Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+    Analyses.registerPass([] { return TargetLibraryAnalysis(); });
+    Analyses.registerPass([] { return AAManager(); });
+    Function &F = *M.getFunction("f");
+    size_t Blocks = F.size();
+    PreservedAnalyses Kept = IGC::LICMPass(Context).run(F, Analyses);
+    EXPECT_EQ(Kept.allAnalysesInSetPreserved<CFGAnalyses>(),
+              F.size() == Blocks);
+    Analyses.invalidate(F, Kept);
+    EXPECT_TRUE(Analyses.getCachedResult<DominatorTreeAnalysis>(F)->verify());
+    return !Kept.areAllPreserved();
+  };
+  Checks.NumInputs = 16;
+  for (const std::string &IR : {check::getLoopShapes()[0].Write(3),
+                                loop("i32 %a", "%v = mul i32 %a, 3")})
+    EXPECT_THAT(run(IR, Transform(RunTwin)), HasRemark("hoisted"));
+}
