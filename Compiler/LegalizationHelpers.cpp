@@ -76,7 +76,9 @@ void Legalization::RecursivelyChangePointerType(Instruction *OldPtr,
 }
 
 void Legalization::PromoteFp16ToFp32OnGenSampleCall(CallInst &I) {
-  Rewriter(*I.getFunction(), AnyTarget).apply(I, promoteHalfSample);
+  Rewriter R(*I.getFunction(), AnyTarget);
+  if (isHalfSample(I))
+    promoteHalfSamples(&I, R);
 }
 
 void Legalization::PromoteInsertElement(Value *Vector, Value *NewVector) {
@@ -91,12 +93,8 @@ void Legalization::PromoteInsertElement(Value *Vector, Value *NewVector) {
 }
 
 void Legalization::unifyReturnInsts(Function &F) {
-  SmallVector<ReturnInst *> Returns;
-  for (BasicBlock &Block : F)
-    if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
-      Returns.push_back(Return);
   Rewriter R(F, AnyTarget);
-  SmallVector<ReturnInst *> Exits = findReturnsToMerge(Returns);
+  SmallVector<ReturnInst *> Exits = findReturnsToMerge(F);
   if (none_of(Exits, [&](ReturnInst *Exit) {
         return findMergeRefusal(*Exit, R.getTypes()).has_value();
       }))

@@ -3,9 +3,9 @@
 
 #include "Compiler/LegalizationPass.hpp"
 
-#include "Compiler/IGCPassSupport.h"
 #include "Compiler/InitializePasses.h"
 #include "Compiler/Legalize/Legalize.h"
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/PassEnvironment.h"
 #include "common/ResourceAddrSpace.h"
 
@@ -30,8 +30,8 @@ static LegalizeOptions getOptions(Function &F,
                                   std::optional<bool> PreserveNaN = {}) {
   CodeGenContext &Context = Environment.getContext();
   LegalizeOptions Options;
-  Options.Target = Context.platform.getCapabilities();
-  Options.Target.HasFP64 &= !Context.getRegkeys().ForceDPEmulation;
+  Options.Target = Environment.getCapabilities();
+  Options.HasGPUAddressSpaces = target::hasGPUAddressSpaces(*F.getParent());
   Options.NaNs = getNaNMode(Environment, PreserveNaN);
   Options.IsOpenCL = Context.type == ShaderType::OPENCL_SHADER;
   Options.FastRelaxedMath =
@@ -101,14 +101,7 @@ void Legalization::visitInstruction(Instruction &I) {
 
 namespace {
 
-class GenOptLegalizer : public FunctionPass {
-public:
-  static char ID;
-
-  GenOptLegalizer() : FunctionPass(ID) {
-    initializeGenOptLegalizerPass(*PassRegistry::getPassRegistry());
-  }
-
+struct GenOptLegalizer : LegacyPass<initializeGenOptLegalizerPass> {
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesCFG();
   }
@@ -116,14 +109,7 @@ public:
   bool runOnFunction(Function &F) override { return undoOptimizerWidths(F); }
 };
 
-class GenFDIVEmulation : public FunctionPass {
-public:
-  static char ID;
-
-  GenFDIVEmulation() : FunctionPass(ID) {
-    initializeGenFDIVEmulationPass(*PassRegistry::getPassRegistry());
-  }
-
+struct GenFDIVEmulation : LegacyPass<initializeGenFDIVEmulationPass> {
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     PassEnvironment::require(Usage);
     Usage.setPreservesCFG();
@@ -135,9 +121,6 @@ public:
 };
 
 } // namespace
-
-char GenOptLegalizer::ID;
-char GenFDIVEmulation::ID;
 
 FunctionPass *IGC::createLegalizationPass() {
   return new Legalization(std::optional<bool>());

@@ -40,6 +40,21 @@ bool PassEnvironment::hasOption(bool CompOptions::*Option) const {
          (Wrapper && Wrapper->getModuleMetaData()->compOpt.*Option);
 }
 
+PlatformCapabilities PassEnvironment::getCapabilities() const {
+  PlatformCapabilities GPU = Context.platform.getCapabilities();
+  GPU.HasFP64 &= !Context.getRegkeys().ForceDPEmulation;
+  return GPU;
+}
+
+target::AddressSpaces PassEnvironment::getAddressSpaces(const Module &M) const {
+  auto Has = [&](bool ModuleMetaData::*Flag) {
+    return Context.getModuleMetaData()->*Flag ||
+           (Wrapper && Wrapper->getModuleMetaData()->*Flag);
+  };
+  return {M, Has(&ModuleMetaData::statefulResourcesNotAliased),
+          Has(&ModuleMetaData::genericAccessesResolved)};
+}
+
 Argument *PassEnvironment::findImplicitArgument(Function &F, int Id) const {
   ModuleMetaData *MD = Context.getModuleMetaData();
   if (Wrapper && Wrapper->getModuleMetaData()->FuncMD.count(&F))

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "Compiler/CodeGenPublic.h"
+#include "Compiler/IGCPassSupport.h"
+#include "Compiler/Target/AddressSpaces.h"
 
-namespace llvm {
-class AnalysisUsage;
-class Pass;
-} // namespace llvm
+#include "llvm/Pass.h"
 
 namespace IGC {
 
@@ -30,12 +29,31 @@ public:
 
   bool hasOption(bool CompOptions::*Option) const;
 
+  /// The platform's, less what the regkeys take away.
+  PlatformCapabilities getCapabilities() const;
+
+  target::AddressSpaces getAddressSpaces(const llvm::Module &M) const;
+
   /// Returns the parameter of \p F that holds an implicit argument, or null.
   llvm::Argument *findImplicitArgument(llvm::Function &F, int Id) const;
 
 private:
   CodeGenContext &Context;
   MetaDataUtilsWrapper *Wrapper = nullptr;
+};
+
+/// The shell of a legacy pass that \p Initialize registers.
+template <void (*Initialize)(llvm::PassRegistry &),
+          typename BaseT = llvm::FunctionPass>
+struct LegacyPass : BaseT {
+  static inline char ID;
+
+  LegacyPass() : BaseT(ID) {
+    Initialize(*llvm::PassRegistry::getPassRegistry());
+  }
+  void getAnalysisUsage(llvm::AnalysisUsage &Usage) const override {
+    PassEnvironment::require(Usage);
+  }
 };
 
 } // namespace IGC

@@ -2,7 +2,6 @@
 
 #include "Compiler/VerifyLegal.h"
 
-#include "Compiler/IGCPassSupport.h"
 #include "Compiler/InitializePasses.h"
 #include "Compiler/Legality/Legality.h"
 #include "Compiler/PassEnvironment.h"
@@ -27,14 +26,7 @@ PreservedAnalyses VerifyLegalPass::run(Function &F, FunctionAnalysisManager &) {
 
 namespace {
 
-class VerifyLegal : public FunctionPass {
-public:
-  static char ID;
-
-  VerifyLegal() : FunctionPass(ID) {
-    initializeVerifyLegalPass(*PassRegistry::getPassRegistry());
-  }
-
+struct VerifyLegal : LegacyPass<initializeVerifyLegalPass> {
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     PassEnvironment::require(Usage);
     Usage.setPreservesAll();
@@ -47,8 +39,6 @@ public:
 };
 
 } // namespace
-
-char VerifyLegal::ID;
 
 void initializeVerifyLegalPass(PassRegistry &Registry) {
   registerPass<VerifyLegal>(Registry, "igc-verify-legal",

@@ -80,6 +80,10 @@ static void readOptions(const MDNode *Node, CompOptions &Options) {
       readDenormMode(Option, Options.FloatDenormMode32);
     else if (Name == "FloatDenormMode64")
       readDenormMode(Option, Options.FloatDenormMode64);
+    else if (Name == "FloatRoundingMode")
+      readInteger(Option, Options.FloatRoundingMode);
+    else if (Name == "FloatCvtIntRoundingMode")
+      readInteger(Option, Options.FloatCvtIntRoundingMode);
   }
 }
 
@@ -125,6 +129,10 @@ void IGC::deserialize(ModuleMetaData &MD, const Module *M) {
   readInteger(
       findChild(findChild(Root, "pushInfo"), "inlineConstantBufferSlot"),
       MD.pushInfo.inlineConstantBufferSlot);
+  readInteger(findChild(Root, "statefulResourcesNotAliased"),
+              MD.statefulResourcesNotAliased);
+  readInteger(findChild(Root, "genericAccessesResolved"),
+              MD.genericAccessesResolved);
   forEachFunction(findChild(Root, "FuncMD"), [&](Function &F, MDNode *Entry) {
     readFunction(Entry, MD.FuncMD[&F]);
   });

@@ -22,6 +22,14 @@ enum Float_DenormMode {
   FLOAT_DENORM_RETAIN,
 };
 
+enum ERoundingMode {
+  ROUND_TO_NEAREST_EVEN,
+  ROUND_TO_POSITIVE,
+  ROUND_TO_NEGATIVE,
+  ROUND_TO_ZERO,
+  ROUND_TO_ANY,
+};
+
 struct CompOptions {
   bool FiniteMathOnly = false;
   bool NoNaNs = false;
@@ -29,6 +37,9 @@ struct CompOptions {
   Float_DenormMode FloatDenormMode16 = FLOAT_DENORM_FLUSH_TO_ZERO;
   Float_DenormMode FloatDenormMode32 = FLOAT_DENORM_FLUSH_TO_ZERO;
   Float_DenormMode FloatDenormMode64 = FLOAT_DENORM_FLUSH_TO_ZERO;
+  unsigned FloatRoundingMode = ROUND_TO_NEAREST_EVEN;
+  /// For conversions to integers.
+  unsigned FloatCvtIntRoundingMode = ROUND_TO_ZERO;
 };
 
 struct PushInfo {
@@ -66,6 +77,10 @@ struct ModuleMetaData {
   CompOptions compOpt;
   PushInfo pushInfo;
   llvm::MapVector<llvm::Function *, FunctionMetaData> FuncMD;
+  /// No buffer is bound to two slots.
+  bool statefulResourcesNotAliased = false;
+  /// Generic accesses to private memory may have become global ones.
+  bool genericAccessesResolved = false;
 };
 
 /// Overwrites the fields of \p MD that \p M has values for.

@@ -8,6 +8,16 @@
 
 namespace IGC {
 
+/// What operations cost a GPU, in 32-bit additions.
+struct OperationCosts {
+  /// A reciprocal, a root, or another trip through the extended-math unit.
+  unsigned Math = 4;
+  /// What the back end expands, such as an integer division or a tangent.
+  unsigned Sequence = 16;
+  unsigned Memory = 8;
+  unsigned Sampler = 32;
+};
+
 /// Describes a GPU. The defaults claim nothing, and are safe on any.
 struct PlatformCapabilities {
   /// It divides floats; without this it has only a reciprocal.
@@ -23,6 +33,7 @@ struct PlatformCapabilities {
   bool HasPureBF16 = false;
   /// The dwords that one lane keeps in registers before it spills.
   unsigned RegisterBudget = 64;
+  OperationCosts Costs = {};
 };
 
 class CPlatform {

@@ -2,12 +2,10 @@
 
 #include "Compiler/DerivedConstants/Analysis.h"
 
-#include "Compiler/DerivedConstants/CostModel.h"
 #include "Compiler/DerivedConstants/Lowering.h"
 #include "Compiler/DerivedConstants/Roots.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -56,6 +54,7 @@ private:
   void visitRoot(Instruction &I, const Root &Read);
   void visitOperation(Instruction &I);
   Lanes lower(Instruction &I);
+  uint64_t estimateWork(const Instruction &I) const;
   unsigned getSlot(ValueId Id);
   void record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
               Ancestry From);
@@ -81,13 +80,24 @@ unsigned Analyzer::getSlot(ValueId Id) {
   return Entry->second;
 }
 
+uint64_t Analyzer::estimateWork(const Instruction &I) const {
+  // Keeps sums of work far from overflow.
+  constexpr unsigned MaxLoopDepth = 8;
+  // A constant buffer arrives in registers, just as a moved value does.
+  uint64_t Work = isa<LoadInst>(I) ? 0 : target::getCost(I, Options.GPU);
+  unsigned Depth = std::min(Loops.getLoopDepth(I.getParent()), MaxLoopDepth);
+  for (; Depth; --Depth)
+    Work *= target::TripsPerLoop;
+  return Work;
+}
+
 void Analyzer::record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
                       Ancestry From) {
   if (isOverfull())
     return refuse(I, "the program is full, so the search ends here");
   // Arithmetic on literals is a constant folder's job, and needs no slot.
   if (From.HasRoot)
-    Node.Work = estimateWork(I, Loops.getLoopDepth(I.getParent()));
+    Node.Work = estimateWork(I);
   From.HasWork |= Node.Work != 0;
   Node.IsMovable = From.HasWork && isReplaceable(I);
 
@@ -125,6 +135,7 @@ Lanes Analyzer::lower(Instruction &I) {
     if (Operands.back().empty())
       return {};
   }
+  Result.Builder.setKeepsDenormals(Options.Modes.escapesFlushing(I));
   return lowerInstruction(I, Operands, Result.Builder);
 }
 
@@ -145,6 +156,8 @@ void Analyzer::visitOperation(Instruction &I) {
   if (isa<FreezeInst>(I) &&
       (Options.PinsEveryFreeze || Options.PinnedFreezes.contains(&I)))
     return refuse(I, "a freeze must not run on both processors");
+  if (Options.Modes.needsUnusualMode(I))
+    return refuse(I, "the evaluator lacks its rounding or denormal mode");
   unsigned OldSize = Result.Builder.size();
   if (Lanes Scalars = lower(I); !Scalars.empty())
     return record(I, std::move(Scalars), std::move(Node), From);

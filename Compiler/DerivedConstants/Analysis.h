@@ -4,14 +4,11 @@
 
 #include "Compiler/DerivedConstants/ProgramBuilder.h"
 #include "Compiler/DerivedConstants/Tally.h"
+#include "Compiler/Target/Cost.h"
+#include "Compiler/Target/FloatModes.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
-
-namespace llvm {
-class Function;
-class Instruction;
-class LoopInfo;
-} // namespace llvm
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace IGC::derived {
 
@@ -38,6 +35,8 @@ struct Analysis {
 
 struct AnalysisOptions {
   unsigned InlineSlot;
+  PlatformCapabilities GPU;
+  target::FloatModes Modes;
   /// These freezes stay on the GPU, and so does whatever depends on them.
   llvm::SmallPtrSet<const llvm::Instruction *, 4> PinnedFreezes = {};
   bool PinsEveryFreeze = false;

@@ -2,10 +2,10 @@
 
 #include "Compiler/DerivedConstants/DerivedConstants.h"
 
-#include "Compiler/CodeGenPublic.h"
 #include "Compiler/DerivedConstants/Analysis.h"
 #include "Compiler/DerivedConstants/Payload.h"
 #include "Compiler/DerivedConstants/Selection.h"
+#include "Compiler/PassEnvironment.h"
 #include "Compiler/Target/GenISA.h"
 #include "common/ResourceAddrSpace.h"
 
@@ -30,11 +30,6 @@ static bool mayBeRoot(const Instruction &I) {
     return ResourceAddrSpace::decode(Load->getPointerAddressSpace())
         .has_value();
   return getCalledGenISA(I) == GenISA::ResInfoPtr;
-}
-
-static std::string describe(const Instruction &I) {
-  std::string Text = I.getOpcodeName();
-  return I.hasName() ? Text + " %" + I.getName().str() : Text;
 }
 
 static void remarkStays(OptimizationRemarkEmitter &Remarks, StringRef Name,
@@ -85,8 +80,8 @@ namespace {
 class Planner {
 public:
   /// Looks at \p F alone, so that the length of the program does not matter.
-  Planner(Function &F, const DominatorTree &DT, unsigned InlineSlot)
-      : F(F), Loops(DT), Options{InlineSlot},
+  Planner(Function &F, const DominatorTree &DT, const AnalysisOptions &Options)
+      : F(F), Loops(DT), Options(Options),
         A(analyze(F, Loops, NoProgram, Options)) {}
 
   Analysis &getAnalysis() { return A; }
@@ -115,7 +110,7 @@ public:
 private:
   Value *readScalar(ValueId Id, Type *T, IRBuilderBase &B);
   Value *readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B);
-  unsigned place(ValueId Id) { return FirstDword + Program.placeResult(Id); }
+  unsigned getDword(ValueId Id) { return FirstDword + Program.getDword(Id); }
 
   ProgramBuilder &Program;
   unsigned FirstDword;
@@ -159,10 +154,13 @@ Tally Planner::choose(Payload &Space) {
 Value *Mover::readScalar(ValueId Id, Type *T, IRBuilderBase &B) {
   if (std::optional<uint64_t> Bits = Program.getConstant(Id))
     return makeConstant(T, *Bits);
+  // A flag register cannot be loaded from the payload.
+  if (T->isIntegerTy(1))
+    return B.CreateIsNotNull(readScalar(Id, B.getInt32Ty(), B));
   Function *RuntimeValue =
       declareGenISA(*B.GetInsertBlock()->getModule(), GenISA::RuntimeValue,
                     FunctionType::get(T, B.getInt32Ty(), false), T);
-  return B.CreateCall(RuntimeValue, B.getInt32(place(Id)));
+  return B.CreateCall(RuntimeValue, B.getInt32(getDword(Id)));
 }
 
 Value *Mover::readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B) {
@@ -189,7 +187,7 @@ void Mover::move(const DerivedValue &V) {
     Remark << ore::NV("Value", describe(*V.I)) << " moves to the CPU";
     for (ValueId Id : V.Scalars)
       if (Program.isResult(Id))
-        Remark << ", dword " << ore::NV("Dword", place(Id));
+        Remark << ", dword " << ore::NV("Dword", getDword(Id));
     return Remark;
   });
   if (isa<Instruction>(Read))
@@ -218,11 +216,14 @@ bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
                                const DominatorTree &DT) {
   if (!Context.m_DriverInfo.AllowGenUpdateCB(Context.type) ||
       F.getParent()->getDataLayout().isBigEndian() ||
+      !target::hasGPUAddressSpaces(*F.getParent()) ||
       none_of(instructions(F), mayBeRoot))
     return false;
 
   Planner Plan(F, DT,
-               Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot);
+               {Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot,
+                PassEnvironment(Context).getCapabilities(),
+                {F, Context.getCompilerOption()}});
   Analysis &A = Plan.getAnalysis();
   OptimizationRemarkEmitter Remarks(&F);
   if (!Plan.hasCandidates()) {
@@ -235,16 +236,18 @@ bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
 
   Tally Choice = Plan.choose(*Space);
   explainWhatStays(A, Choice, Remarks);
-  Mover Editor(A.Builder, Space->getFirstDword(), Remarks);
-  bool Changed = false;
-  for (unsigned N = 0; N < A.Values.size(); ++N) {
-    if (Choice.isRead(N)) {
-      Editor.move(A.Values[N]);
-      Changed = true;
-    }
-  }
-  if (!Changed)
+  SmallVector<const DerivedValue *> Moved;
+  SmallVector<ValueId> Scalars;
+  for (unsigned N = 0; N < A.Values.size(); ++N)
+    if (Choice.isRead(N))
+      append_range(Scalars, Moved.emplace_back(&A.Values[N])->Scalars);
+  if (Moved.empty())
     return false;
+
+  A.Builder.placeResults(Scalars, Space->getFirstDword());
+  Mover Editor(A.Builder, Space->getFirstDword(), Remarks);
+  for (const DerivedValue *V : Moved)
+    Editor.move(*V);
   eraseMovedCode(A, Choice);
   Space->publish(A.Builder);
   return true;

@@ -12,8 +12,9 @@ OperationKey derived::makeKey(const Operation &O) {
   auto Join = [](unsigned High, unsigned Low) { return High << 16 | Low; };
   unsigned Kind = static_cast<unsigned>(O.Op) * NumValueTypes +
                   static_cast<unsigned>(O.Type);
-  return {Join(Kind, O.Operands[0]), Join(O.Operands[1], O.Operands[2]),
-          Hi_32(O.Immediate), Lo_32(O.Immediate)};
+  return {Join(2 * Kind + O.KeepsDenormals, O.Operands[0]),
+          Join(O.Operands[1], O.Operands[2]), Hi_32(O.Immediate),
+          Lo_32(O.Immediate)};
 }
 
 IndexedProgram::IndexedProgram(const Listing &Start) {

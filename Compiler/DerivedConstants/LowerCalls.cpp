@@ -11,7 +11,7 @@ using namespace IGC;
 using namespace IGC::derived;
 
 /// It goes by name, because only some releases of LLVM have some of these.
-static std::optional<Opcode> getLanewiseOpcode(StringRef Name) {
+static std::optional<Opcode> getIntrinsicOpcode(StringRef Name) {
   return StringSwitch<std::optional<Opcode>>(Name)
       .Case("abs", Opcode::Abs)
       .Case("umin", Opcode::UMin)
@@ -181,14 +181,13 @@ static ValueId addFloatConstant(double Value, ValueType Type,
 
 static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
                             ArrayRef<Lanes> Operands, ProgramBuilder &B) {
-  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
-  Name.consume_front("llvm.");
+  StringRef Name = getIntrinsicName(Call);
   if (Name.consume_front("vector.reduce.")) {
     std::optional<Opcode> Op = getReductionOpcode(Name);
     return Op ? lowerReduction(*Op, Operands, B) : Lanes();
   }
   // Any further operand only says which inputs give poison.
-  if (std::optional<Opcode> Op = getLanewiseOpcode(Name))
+  if (std::optional<Opcode> Op = getIntrinsicOpcode(Name))
     return mapLanes(Operands.take_front(getArity(*Op)),
                     [&](ArrayRef<ValueId> X) { return B.add(*Op, Type, X); });
   // Either form is allowed, and this one is fast on hosts that cannot fuse.
@@ -215,22 +214,6 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
   return {};
 }
 
-std::optional<Opcode> derived::getFPBinaryOpcode(const Value *Selector) {
-  const auto *Known = dyn_cast<ConstantInt>(Selector);
-  switch (Known ? Known->getLimitedValue() : 0) {
-  case 1:
-    return Opcode::FAdd;
-  case 2:
-    return Opcode::FSub;
-  case 4:
-    return Opcode::FMul;
-  case 8:
-    return Opcode::FDiv;
-  default:
-    return std::nullopt;
-  }
-}
-
 /// A half goes through float, so that it is rounded only once.
 static ValueId lowerRsq(ValueId X, ProgramBuilder &B) {
   ValueType Type = B.getType(X);
@@ -240,51 +223,40 @@ static ValueId lowerRsq(ValueId X, ProgramBuilder &B) {
   return B.addCast(Opcode::FCast, Type, Result);
 }
 
-/// LLVM's verifier does not know GenISA, so nothing else checks a signature.
 static Lanes lowerGenISA(const CallInst &Call, ValueType Type,
                          ArrayRef<Lanes> Operands, ProgramBuilder &B) {
-  // The number of leading operands that have the type of the result.
-  size_t Uniform =
-      find_if(Call.args(),
-              [&](const Use &U) { return U->getType() != Call.getType(); }) -
-      Call.arg_begin();
-  bool IsUnary = Operands.size() == 1 && Uniform == 1;
-  bool IsBinary = Operands.size() == 2 && Uniform == 2;
-  GenISA Kind = getCalledGenISA(Call);
-
-  if (!isFloat(Type)) {
-    if (Kind == GenISA::BFRev && IsUnary)
-      return mapOpcode(Opcode::BitReverse, Operands, B);
-    if (Kind == GenISA::UMulH && IsBinary)
-      return mapOpcode(Opcode::UMulH, Operands, B);
-    if (Kind == GenISA::IMulH && IsBinary)
-      return mapOpcode(Opcode::SMulH, Operands, B);
-    return {};
-  }
-
   auto Literal = [&](double Value) {
     return Lanes{addFloatConstant(Value, Type, B)};
   };
-  if (Kind == GenISA::RoundNE && IsUnary)
+  switch (getCheckedGenISA(Call)) {
+  case GenISA::BFRev:
+    return mapOpcode(Opcode::BitReverse, Operands, B);
+  case GenISA::UMulH:
+    return mapOpcode(Opcode::UMulH, Operands, B);
+  case GenISA::IMulH:
+    return mapOpcode(Opcode::SMulH, Operands, B);
+  case GenISA::RoundNE:
     return mapOpcode(Opcode::RoundEven, Operands, B);
-  if (Kind == GenISA::Rsq && IsUnary)
+  case GenISA::Rsq:
     return mapLanes(Operands,
                     [&](ArrayRef<ValueId> X) { return lowerRsq(X[0], B); });
-  if (Kind == GenISA::FSat && IsUnary) {
+  case GenISA::FSat: {
     Lanes Positive = mapOpcode(Opcode::MaxNum, {Operands[0], Literal(0)}, B);
     return mapOpcode(Opcode::MinNum, {Positive, Literal(1)}, B);
   }
-  if (Kind == GenISA::FPBinaryOperator && Operands.size() == 3 && Uniform == 2)
-    if (std::optional<Opcode> Op = getFPBinaryOpcode(Call.getArgOperand(2)))
-      return mapOpcode(*Op, Operands.drop_back(), B);
-  return {};
+  default:
+    auto Hidden = getHiddenOpcode(Call);
+    return Hidden
+               ? mapOpcode(*getLanewiseOpcode(*Hidden), Operands.drop_back(), B)
+               : Lanes();
+  }
 }
 
 Lanes derived::lowerCall(const CallInst &Call, ArrayRef<Lanes> Operands,
                          ProgramBuilder &B) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Call.hasOperandBundles() || Call.isStrictFP() ||
-      Call.isMustTailCall())
+      Call.isMustTailCall() || Call.isConvergent())
     return {};
   if (const auto *Overflow = dyn_cast<WithOverflowInst>(&Call))
     return lowerWithOverflow(*Overflow, Operands, B);

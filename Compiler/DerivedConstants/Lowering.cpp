@@ -44,7 +44,7 @@ Lanes derived::lowerConstant(const Constant &C, ProgramBuilder &B) {
   if (!Type)
     return {};
   Lanes Result;
-  for (unsigned Lane = 0; Lane < countLanes(C.getType()); ++Lane) {
+  for (unsigned Lane = 0; Lane < getLaneCount(C.getType()); ++Lane) {
     std::optional<uint64_t> Bits = getScalarBits(
         C.getType()->isVectorTy() ? C.getAggregateElement(Lane) : &C);
     if (!Bits)
@@ -54,8 +54,7 @@ Lanes derived::lowerConstant(const Constant &C, ProgramBuilder &B) {
   return Result;
 }
 
-/// Returns the opcode that does to one lane what \p I does to each.
-static std::optional<Opcode> getLanewiseOpcode(const Instruction &I) {
+std::optional<Opcode> derived::getLanewiseOpcode(unsigned InstructionOpcode) {
   static constexpr std::pair<unsigned, Opcode> Table[] = {
       {Instruction::Add, Opcode::Add},
       {Instruction::Sub, Opcode::Sub},
@@ -87,7 +86,7 @@ static std::optional<Opcode> getLanewiseOpcode(const Instruction &I) {
       {Instruction::UIToFP, Opcode::UToF},
       {Instruction::SIToFP, Opcode::SToF}};
   for (auto [From, To] : Table)
-    if (From == I.getOpcode())
+    if (From == InstructionOpcode)
       return To;
   return std::nullopt;
 }
@@ -223,7 +222,7 @@ Lanes derived::lowerInstruction(const Instruction &I, ArrayRef<Lanes> Operands,
   std::optional<ValueType> Type = getLaneType(I.getType());
   if (!Type)
     return {};
-  if (std::optional<Opcode> Op = getLanewiseOpcode(I))
+  if (std::optional<Opcode> Op = getLanewiseOpcode(I.getOpcode()))
     return mapLanes(Operands,
                     [&](ArrayRef<ValueId> X) { return B.add(*Op, *Type, X); });
 

@@ -10,13 +10,6 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-namespace llvm {
-class CallInst;
-class Constant;
-class Instruction;
-class Value;
-} // namespace llvm
-
 namespace IGC::derived {
 
 /// Undef and poison become zero.
@@ -30,8 +23,8 @@ Lanes lowerInstruction(const llvm::Instruction &I,
 Lanes lowerCall(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
                 ProgramBuilder &B);
 
-/// Decodes the last operand of GenISA's FPBinaryOperator.
-std::optional<Opcode> getFPBinaryOpcode(const llvm::Value *Selector);
+/// Returns the opcode that does to one lane what an instruction does to each.
+std::optional<Opcode> getLanewiseOpcode(unsigned InstructionOpcode);
 
 /// Calls \p Lower for each lane. A scalar operand serves every lane.
 Lanes mapLanes(llvm::ArrayRef<Lanes> Operands,

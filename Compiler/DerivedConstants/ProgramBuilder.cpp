@@ -11,13 +11,8 @@ using namespace llvm;
 using namespace IGC;
 using namespace IGC::derived;
 
-unsigned derived::countLanes(Type *T) {
-  auto *Vector = dyn_cast<FixedVectorType>(T);
-  return Vector ? Vector->getNumElements() : 1;
-}
-
 std::optional<ValueType> derived::getLaneType(Type *T) {
-  if (isa<ScalableVectorType>(T) || countLanes(T) > MaxVectorLanes)
+  if (isa<ScalableVectorType>(T) || getLaneCount(T) > MaxVectorLanes)
     return std::nullopt;
   T = T->getScalarType();
   if (T->isHalfTy())
@@ -35,6 +30,7 @@ std::optional<ValueType> derived::getLaneType(Type *T) {
 
 ValueId ProgramBuilder::intern(const Operation &O) {
   assert(size() < UINT16_MAX && "the caller ignored isOverfull()");
+  HasWideValues |= getDwords(O.Type) == 2;
   if (std::optional<ValueId> Id = Base->find(O))
     return *Id;
   auto [Entry, IsNew] = Known.try_emplace(makeKey(O), size());
@@ -52,6 +48,7 @@ ValueId ProgramBuilder::add(Opcode Op, ValueType Type,
                             ArrayRef<ValueId> Operands) {
   assert(Operands.size() == getArity(Op));
   Operation O{Op, Type};
+  O.KeepsDenormals = KeepsDenormals;
   llvm::copy(Operands, O.Operands.begin());
   return intern(O);
 }
@@ -68,13 +65,25 @@ std::optional<uint64_t> ProgramBuilder::getConstant(ValueId Id) const {
   return O.Immediate;
 }
 
-unsigned ProgramBuilder::placeResult(ValueId Id) {
-  if (std::optional<unsigned> Dword = Base->findResult(Id))
-    return *Dword;
-  auto [Entry, IsNew] = NewResults.insert({Id, NextDword});
-  if (IsNew)
+void ProgramBuilder::placeResults(ArrayRef<ValueId> Ids, unsigned FirstDword) {
+  auto NeedsDwords = [&](ValueId Id) {
+    return !getConstant(Id) && !isResult(Id);
+  };
+  auto Place = [&](ValueId Id) {
+    NewResults.insert({Id, NextDword});
     NextDword += getDwords(getType(Id));
-  return Entry->second;
+  };
+  for (ValueId Id : make_filter_range(Ids, NeedsDwords)) {
+    if (getDwords(getType(Id)) == 2 && (FirstDword + NextDword) % 2) {
+      // A later result fills the gap if it can. If none can, all that are left
+      // take two dwords, and so one of an odd number is spare.
+      const ValueId *Filler = find_if(Ids, [&](ValueId Other) {
+        return getDwords(getType(Other)) == 1 && NeedsDwords(Other);
+      });
+      Place(Filler != Ids.end() ? *Filler : addConstant(ValueType::I32, 0));
+    }
+    Place(Id);
+  }
 }
 
 /// Of the added operations, marks those that a new result needs.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Compiler/DerivedConstants/IndexedProgram.h"
+#include "common/IR/Values.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -10,10 +11,6 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
-
-namespace llvm {
-class Type;
-} // namespace llvm
 
 namespace IGC::derived {
 
@@ -23,14 +20,14 @@ using Lanes = llvm::SmallVector<ValueId, 4>;
 /// Returns the type of the lanes of \p T, or nothing if no program can hold it.
 std::optional<ValueType> getLaneType(llvm::Type *T);
 
-/// A scalar has one.
-unsigned countLanes(llvm::Type *T);
-
 /// Drafts one function's additions to a program, without copying the program.
 class ProgramBuilder {
 public:
   explicit ProgramBuilder(const IndexedProgram &Base)
       : Base(&Base), BaseSize(Base.size()), NextDword(Base.getResultDwords()) {}
+
+  /// Holds for the operations that are added from now on.
+  void setKeepsDenormals(bool Keeps) { KeepsDenormals = Keeps; }
 
   ValueId add(Opcode Op, ValueType Type, llvm::ArrayRef<ValueId> Operands);
   /// The result has the type of the first operand.
@@ -55,8 +52,9 @@ public:
     return getType(A) == Type ? A : add(Op, Type, A);
   }
 
-  /// The operations added since it became true must not feed a result.
-  bool isOverfull() const { return size() > MaxOperations; }
+  /// The operations added since it became true must not feed a result. A
+  /// 64-bit one may need another, to pad with.
+  bool isOverfull() const { return size() + HasWideValues > MaxOperations; }
 
   unsigned size() const { return BaseSize + Added.size(); }
   /// Takes back the operations added since size() was \p Size.
@@ -68,8 +66,13 @@ public:
   bool isResult(ValueId Id) const {
     return Base->findResult(Id) || NewResults.count(Id);
   }
-  /// Returns the first dword of \p Id among the results, adding it if need be.
-  unsigned placeResult(ValueId Id);
+  /// Gives dwords to those of \p Ids that need them, so that each 64-bit one
+  /// starts at an even dword. The results start at \p FirstDword.
+  void placeResults(llvm::ArrayRef<ValueId> Ids, unsigned FirstDword);
+  /// Returns the first dword of \p Id among the results.
+  unsigned getDword(ValueId Id) const {
+    return Base->findResult(Id).value_or(NewResults.lookup(Id));
+  }
   bool hasNewResults() const { return !NewResults.empty(); }
 
   /// Adds the new results, and the operations that they need, to \p Program,
@@ -92,6 +95,8 @@ private:
   /// The first dword of each.
   llvm::MapVector<unsigned, unsigned> NewResults;
   unsigned NextDword;
+  bool KeepsDenormals = false;
+  bool HasWideValues = false;
 };
 
 } // namespace IGC::derived

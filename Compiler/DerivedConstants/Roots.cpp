@@ -94,7 +94,7 @@ std::optional<Root> RootFinder::matchLoad(const LoadInst &Load) {
   Root Read;
   BufferAddress Address = {uint8_t(Buffer->Id),
                            uint32_t(Offset->getZExtValue())};
-  for (unsigned Lane = 0; Lane < countLanes(Load.getType()); ++Lane) {
+  for (unsigned Lane = 0; Lane < getLaneCount(Load.getType()); ++Lane) {
     Read.Inputs.push_back({Opcode::Load, *Type, {}, Address.pack()});
     Address.Offset += getBytes(*Type);
   }
@@ -102,11 +102,9 @@ std::optional<Root> RootFinder::matchLoad(const LoadInst &Load) {
 }
 
 static Root matchResInfo(const CallInst &Call) {
-  if (Call.arg_size() != 2 ||
-      !Call.getArgOperand(0)->getType()->isPointerTy() ||
-      !Call.getArgOperand(1)->getType()->isIntegerTy(32) ||
+  if (getCheckedGenISA(Call) != GenISA::ResInfoPtr ||
       getLaneType(Call.getType()) != ValueType::I32 ||
-      countLanes(Call.getType()) != 4 || Call.hasOperandBundles())
+      getLaneCount(Call.getType()) != 4 || Call.hasOperandBundles())
     return refuse("it does not have the signature of resinfo");
   auto Resource = ResourceAddrSpace::decode(
       Call.getArgOperand(0)->getType()->getPointerAddressSpace());

@@ -2,7 +2,7 @@
 
 #include "Compiler/Legality/Legality.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstIterator.h"
@@ -237,7 +237,7 @@ static bool hidesIllegalForm(const Instruction &I, const CPlatform &Platform,
 
 /// The thread ends at a suspend call, so the return after one is no exit.
 static bool isOrdinaryReturn(const Instruction &I) {
-  return isa<ReturnInst>(I) && none_of(*I.getParent(), isSuspendCall);
+  return isa<ReturnInst>(I) && none_of(*I.getParent(), target::isSuspendCall);
 }
 
 std::vector<IllegalInstruction>

@@ -3,6 +3,7 @@
 #include "Compiler/Legalize/Lanes.h"
 
 #include "Compiler/Legalize/Types.h"
+#include "common/IR/Promises.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Module.h"
@@ -97,6 +98,7 @@ Value *IGC::buildBitCast(IRBuilderBase &B, Value *V, Type *T) {
 Value *IGC::scalarize(IRBuilderBase &B, Instruction &I) {
   return buildLanes(B, I.getType(), [&](unsigned Index) {
     Instruction *Lane = I.clone();
+    keepOnly(*Lane, promise::None);
     Lane->mutateType(I.getType()->getScalarType());
     for (Use &Operand : Lane->operands())
       Operand.set(getLane(B, Operand, Index));

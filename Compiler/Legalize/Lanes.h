@@ -33,7 +33,7 @@ llvm::Value *joinLanes(llvm::IRBuilderBase &B, llvm::Value *Vector,
 llvm::Value *buildBitCast(llvm::IRBuilderBase &B, llvm::Value *V,
                           llvm::Type *T);
 
-/// Repeats a lane-wise instruction for each lane, with its flags and metadata.
+/// Repeats a lane-wise instruction for each lane, with its flags and hints.
 llvm::Value *scalarize(llvm::IRBuilderBase &B, llvm::Instruction &I);
 
 } // namespace IGC

@@ -33,7 +33,4 @@ LegalizeResult legalize(llvm::Instruction &I, const LegalizeOptions &Options);
 LegalizeResult emulateDivisions(llvm::Function &F,
                                 const LegalizeOptions &Options);
 
-/// Undoes the odd widths that the optimizer makes from vectors and from bytes.
-bool undoOptimizerWidths(llvm::Function &F);
-
 } // namespace IGC

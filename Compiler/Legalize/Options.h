@@ -21,6 +21,10 @@ struct LegalizeOptions {
   PlatformCapabilities Target;
   NaNMode NaNs = NaNMode::Preserve;
   bool IsOpenCL = true;
+  /// Whether local and generic memory have OpenCL's numbers.
+  bool HasGPUAddressSpaces = true;
+  /// Does only what legal IR demands.
+  bool SkipsOptionalRules = false;
   bool FastRelaxedMath = false;
   /// Whether a store of a standard width stays whole even if it is not native.
   bool KeepsStandardStores = false;

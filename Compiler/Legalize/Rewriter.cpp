@@ -2,6 +2,7 @@
 
 #include "Compiler/Legalize/Rewriter.h"
 
+#include "common/IR/Editing.h"
 #include "common/LLVMCompat/IR.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -38,33 +39,14 @@ void Rewriter::replace(Instruction &Old, Value *New) {
   // Unreachable code can define a value as itself.
   if (New == &Old)
     New = PoisonValue::get(Old.getType());
-  replaceUses(Old, New);
-  moveName(Old, New);
-  erase(Old);
-}
-
-void Rewriter::replaceEach(ArrayRef<Instruction *> Old,
-                           function_ref<Value *(Instruction &)> Rewrite) {
-  SmallVector<std::pair<Instruction *, Value *>, 64> Replaced;
-  for (Instruction *I : Old)
-    if (Value *New = isErased(*I) ? nullptr : Rewrite(*I)) {
-      replaceUses(*I, New);
-      Replaced.emplace_back(I, New);
-    }
-  // Moving a name mostly waits for memory. In a short loop, the waits overlap.
-  for (auto [I, New] : Replaced)
-    moveName(*I, New);
-  for (auto [I, New] : Replaced)
-    erase(*I);
-}
-
-void Rewriter::replaceUses(Instruction &Old, Value *New) {
   // Some forms are legal only as long as an operand is not constant.
   if (isa<Constant>(New))
     for (User *U : Old.users())
       Affected.push_back(cast<Instruction>(U));
   if (!Old.getType()->isVoidTy())
     Old.replaceAllUsesWith(New);
+  moveName(Old, New);
+  erase(Old);
 }
 
 void Rewriter::replaceByParts(Instruction &Old, ArrayRef<Value *> Parts) {
@@ -79,6 +61,7 @@ void Rewriter::replaceByParts(Instruction &Old, ArrayRef<Value *> Parts) {
 }
 
 void Rewriter::erase(Instruction &I) {
+  assert(!isErased(I) && "it is erased already");
   for (Value *Operand : I.operands())
     if (auto *Definition = dyn_cast<Instruction>(Operand))
       MaybeDead.push_back(Definition);
@@ -111,35 +94,19 @@ Value *Rewriter::freeze(Value *V) {
 Instruction &Rewriter::getPointAfterPhis(BasicBlock &Block) {
   Instruction *&Point = PointsAfterPhis[&Block];
   if (!Point || Point->getParent() != &Block)
-    Point = &*Block.getFirstInsertionPt();
+    Point = &getFirstPoint(Block);
   for (Instruction *Before = Point->getPrevNode();
-       !isa<PHINode>(Before) && !Before->isEHPad();
+       !isa<PHINode>(Before) && !Before->isEHPad() && !isLeadingToken(*Before);
        Before = Point->getPrevNode())
     Point = Before;
   return *Point;
 }
 
 Instruction &Rewriter::getPointAfter(Value &V) {
-  if (isa<Argument>(V))
-    return *F.getEntryBlock().getFirstInsertionPt();
-  auto &Definition = cast<Instruction>(V);
-  if (isa<PHINode>(Definition))
-    return getPointAfterPhis(*Definition.getParent());
-  auto *Invoke = dyn_cast<InvokeInst>(&Definition);
-  if (!Invoke)
-    return *Definition.getNextNode();
-
-  // The result exists only on the normal edge, so that needs a block.
-  BasicBlock *Next = Invoke->getNormalDest();
-  if (Next->getSinglePredecessor() && !isa<PHINode>(Next->front()))
-    return Next->front();
-  auto *Edge = BasicBlock::Create(F.getContext(), "invoke.result", &F, Next);
-  Next->replacePhiUsesWith(Invoke->getParent(), Edge);
-  Invoke->setNormalDest(Edge);
-  Instruction *Branch = BranchInst::Create(Next, Edge);
-  Branch->setDebugLoc(Invoke->getDebugLoc());
-  noteChangedCFG();
-  return *Branch;
+  if (auto *Phi = dyn_cast<PHINode>(&V))
+    return getPointAfterPhis(*Phi->getParent());
+  ChangedCFG |= isa<InvokeInst>(V);
+  return IGC::getPointAfter(V, F);
 }
 
 SmallVector<Value *>
@@ -176,11 +143,10 @@ PHINode *Rewriter::convertPhi(PHINode &Phi, Type *NewType,
   return New;
 }
 
-static bool belongsInEntryBlock(const Instruction &I) {
-  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
-    return Alloca->isStaticAlloca();
-  const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getIntrinsicID() == Intrinsic::localescape;
+/// Whether \p I must stay in the first half of a block that is split.
+static bool isTiedToBlock(const Instruction &I) {
+  return isStaticAlloca(&I) || isLeadingToken(I) ||
+         getIntrinsicName(I) == "localescape";
 }
 
 BasicBlock *Rewriter::beginLoop(const Twine &Name) {
@@ -188,7 +154,7 @@ BasicBlock *Rewriter::beginLoop(const Twine &Name) {
   Instruction &Next = *Builder.GetInsertPoint();
   for (Instruction &I :
        make_early_inc_range(make_range(Next.getIterator(), Before->end())))
-    if (belongsInEntryBlock(I))
+    if (isTiedToBlock(I))
       I.moveBefore(compat::before(&Next));
 
   LoopExit = Before->splitBasicBlock(&Next, Name + ".done");
@@ -213,6 +179,7 @@ void Rewriter::takeNewWork(SmallVectorImpl<Instruction *> &Stack) {
 }
 
 void Rewriter::eraseDeadCode() {
+  Chains.reset();
   for (; Swept != Created.size(); ++Swept)
     if (Created[Swept]->use_empty())
       MaybeDead.push_back(Created[Swept]);
@@ -228,23 +195,10 @@ void Rewriter::eraseDeadCode() {
 }
 
 void Rewriter::eraseDeadCycles() {
-  DenseSet<Instruction *> Unproven;
-  for (Instruction *I : Created)
-    if (!isErased(*I) && wouldInstructionBeTriviallyDead(I))
-      Unproven.insert(I);
-
-  // Whatever else the function holds is live, and so is all that it uses.
-  SmallVector<Instruction *> Live;
-  for (BasicBlock &Block : F)
-    for (Instruction &I : Block)
-      if (!Unproven.contains(&I))
-        Live.push_back(&I);
-  while (!Live.empty())
-    for (Value *Operand : Live.pop_back_val()->operands())
-      if (auto *I = dyn_cast<Instruction>(Operand); I && Unproven.erase(I))
-        Live.push_back(I);
-
-  for (Instruction *I : Created)
-    if (Unproven.contains(I))
-      erase(*I);
+  SmallVector<Instruction *> Pure;
+  copy_if(Created, std::back_inserter(Pure), [](Instruction *I) {
+    return !isErased(*I) && wouldInstructionBeTriviallyDead(I);
+  });
+  for (Instruction *I : findDeadAmong(Pure))
+    erase(*I);
 }

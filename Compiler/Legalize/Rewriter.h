@@ -1,13 +1,14 @@
 // Rewriter.h - The bookkeeping that every rewrite shares.
 //
 // A rewrite is a function `Value *lowerX(Instruction &, Rewriter &)`. It builds
-// and returns the replacement, or returns null before it builds anything. What
-// it builds may itself be illegal: that is lowered in turn.
+// and returns the replacement. It returns null if the instruction stays: it has
+// then edited through the rewriter, or declined before it built anything.
 
 #pragma once
 
 #include "Compiler/Legalize/Options.h"
 #include "Compiler/Legalize/TypeInfo.h"
+#include "common/IR/InsertChains.h"
 #include "common/LLVMCompat/IR.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -31,23 +32,18 @@ public:
   void moveTo(llvm::Instruction &I);
 
   /// Runs a rewrite on \p I, and puts what it returns in the place of \p I.
+  /// Returns false if the rewrite declines.
   template <typename InstT, typename RewriteT>
   bool apply(InstT &I, RewriteT &&Rewrite) {
+    size_t Before = getEditCount();
     moveTo(I);
-    llvm::Value *Replacement = Rewrite(I, *this);
-    if (Replacement)
+    if (llvm::Value *Replacement = Rewrite(I, *this))
       replace(I, Replacement);
-    return Replacement;
+    return getEditCount() != Before;
   }
 
   /// Gives \p New the name and the uses of \p Old, and erases \p Old.
   void replace(llvm::Instruction &Old, llvm::Value *New);
-
-  /// Replaces each of \p Old by what \p Rewrite returns for it, if anything.
-  /// For a long list, this is faster than one replace() after another.
-  void
-  replaceEach(llvm::ArrayRef<llvm::Instruction *> Old,
-              llvm::function_ref<llvm::Value *(llvm::Instruction &)> Rewrite);
 
   /// Erases \p Old, whose users go too. A single part takes over its name, and
   /// the variables that it described.
@@ -61,19 +57,11 @@ public:
   /// Changes an operand in place. Its user is looked at again.
   void setOperand(llvm::Use &Operand, llvm::Value *New);
 
-  /// Says that an instruction was changed in a way that keeps it legal.
-  void noteEdit() { ++Edits; }
-
-  /// Inserts \p I at the builder, without the builder's folding and naming.
-  llvm::Instruction *insert(llvm::Instruction *I) {
-    I->insertBefore(compat::before(&*Builder.GetInsertPoint()));
-    Builder.SetInstDebugLocation(I);
-    Created.push_back(I);
-    return I;
-  }
-
   /// Returns a form of \p V that gives every use the same value.
   llvm::Value *freeze(llvm::Value *V);
+
+  /// Forgotten whenever dead code is erased.
+  InsertChains &getChains() { return Chains ? *Chains : Chains.emplace(); }
 
   /// Converts the incoming values of \p Phi, once at the end of each of its
   /// predecessors. The results are in the order of its operands.
@@ -100,10 +88,6 @@ public:
   /// since the last call.
   void takeNewWork(llvm::SmallVectorImpl<llvm::Instruction *> &Stack);
 
-  /// Leaves out of the new work what has been built so far, as known to be
-  /// legal.
-  void skipNewInstructions() { HandedOut = Created.size(); }
-
   /// Erases what the rewrites so far have left unused.
   void eraseDeadCode();
   /// Says that new phis may keep each other alive, as the parts of a split
@@ -118,7 +102,6 @@ public:
   void noteChangedCFG() { ChangedCFG = true; }
 
 private:
-  void replaceUses(llvm::Instruction &Old, llvm::Value *New);
   llvm::Instruction &getPointAfterPhis(llvm::BasicBlock &Block);
   void eraseDeadCycles();
 
@@ -136,6 +119,7 @@ private:
   llvm::SmallVector<llvm::Instruction *, 32> MaybeDead;
   llvm::SmallVector<llvm::Instruction *, 32> Erased;
   llvm::DenseMap<llvm::BasicBlock *, llvm::Instruction *> PointsAfterPhis;
+  std::optional<InsertChains> Chains;
   llvm::BasicBlock *LoopExit = nullptr;
   size_t Edits = 0;
   bool MayHaveDeadCycles = false;

@@ -28,6 +28,13 @@ public:
                                 : hasIrregularLanes(T);
   }
 
+  /// Like isIrregular, but a lone i1 is usual.
+  bool isUnusual(llvm::Type *T) {
+    if (const auto *Integer = llvm::dyn_cast<llvm::IntegerType>(T))
+      return !isStandardWidth(Integer->getBitWidth());
+    return T->getNumContainedTypes() && isIrregular(T);
+  }
+
   /// As in Limits.h.
   std::optional<std::string> findExceededLimit(llvm::Type *T);
 

@@ -5,9 +5,8 @@
 
 #pragma once
 
-#include "common/IR/Widths.h"
+#include "common/IR/Values.h"
 
-#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace IGC {
@@ -29,24 +28,8 @@ inline bool isBoolVector(const llvm::Type *T) {
   return T->isVectorTy() && hasBoolLanes(T);
 }
 
-/// Whether \p T is a scalar integer that the target has no registers for. A
-/// layout that names no native widths has the standard ones.
-inline bool isNonNativeInteger(const llvm::Type *T,
-                               const llvm::DataLayout &Layout) {
-  if (!T->isIntegerTy() || hasBoolLanes(T))
-    return false;
-  return hasOddLanes(T) || (!Layout.isLegalInteger(T->getIntegerBitWidth()) &&
-                            Layout.getLargestLegalIntTypeSizeInBits() != 0);
-}
-
 /// Returns the width that an integer of up to 64 bits is promoted to.
 inline unsigned getPromotedWidth(unsigned Bits) { return Bits <= 32 ? 32 : 64; }
-
-/// A scalar has one lane.
-inline unsigned getLaneCount(const llvm::Type *T) {
-  const auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(T);
-  return Vector ? Vector->getNumElements() : 1;
-}
 
 /// Returns a type with the shape of \p Shape, and lanes of type \p Lane.
 inline llvm::Type *withLanes(llvm::Type *Shape, llvm::Type *Lane) {

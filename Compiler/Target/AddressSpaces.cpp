@@ -2,66 +2,71 @@
 
 #include "Compiler/Target/AddressSpaces.h"
 
-#include "common/LLVMCompat/Motion.h"
-#include "common/ResourceAddrSpace.h"
+#include "common/LLVMCompat/IR.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace IGC;
-using namespace IGC::licm;
+using namespace IGC::target;
 
-/// Memory that is global, by a name that does not say which buffer it is in.
-constexpr Region AnyBuffer = ReadOnly + 1;
-
-static bool hasGPUAddressSpaces(const Module &M) {
+bool target::hasGPUAddressSpaces(const Module &M) {
   Triple Target(M.getTargetTriple());
-  return Target.getArch() == Triple::UnknownArch || Target.isSPIR() ||
-         Target.isSPIRV() || M.getNamedMetadata("igc.functions");
+  StringRef Name = Target.getArchName();
+  // IGC's front end for DXIL renumbers the spaces, and keeps the triple.
+  return Name.empty() || Name == "unknown" || Name.consume_front("spir") ||
+         Name.consume_front("igil") ||
+         (Name == "dxil" && M.getNamedMetadata("igc.functions"));
 }
 
-static bool isBuffer(Region R) {
-  return R == ADDRESS_SPACE_GLOBAL || ResourceAddrSpace::decode(R);
+Region AddressSpaces::getRegion(ResourceAddrSpace Resource) const {
+  switch (Resource.Type) {
+  case CONSTANT_BUFFER:
+  case SAMPLER:
+  case BINDLESS_SAMPLER:
+    return {0};
+  case SLM:
+    return {Region::Local};
+  // One buffer can be bound to several slots, for reading and for writing.
+  case RESOURCE:
+    return {AreApart ? Region::Textures : Region::Global};
+  case UAV:
+    if (!AreApart)
+      return {Region::Global};
+    return {Region::Buffers, Resource.IsIndirect ? 0 : Resource.encode()};
+  default:
+    return {Region::Global};
+  }
 }
-
-AddressSpaces::AddressSpaces(const Module &M, ShaderType Type)
-    : IsForGPU(hasGPUAddressSpaces(M)),
-      IsOpenCL(Type == ShaderType::OPENCL_SHADER) {}
 
 Region AddressSpaces::getRegion(unsigned AddrSpace) const {
-  if (AddrSpace == ADDRESS_SPACE_GENERIC)
-    return Anywhere;
-  if (AddrSpace == ADDRESS_SPACE_CONSTANT)
-    return ReadOnly;
-  std::optional<ResourceAddrSpace> Resource =
-      ResourceAddrSpace::decode(AddrSpace);
-  if (!Resource)
-    return AddrSpace;
-  if (Resource->isReadOnly())
-    return ReadOnly;
-  if (Resource->Type == SLM)
-    return ADDRESS_SPACE_LOCAL;
-  // An OpenCL kernel's slots are its pointer arguments, which may be equal.
-  if (Resource->Type != UAV || Resource->IsIndirect || IsOpenCL)
-    return AnyBuffer;
-  // This leaves out the bits for caching and dimension.
-  return Resource->encode();
+  // SPIR's names for the global memory of the device, and of the host.
+  constexpr unsigned GlobalDevice = 5, GlobalHost = 6;
+  switch (AddrSpace) {
+  case ADDRESS_SPACE_PRIVATE:
+    return {Region::Private};
+  case ADDRESS_SPACE_GLOBAL:
+  case GlobalDevice:
+  case GlobalHost:
+    return {Region::Global | (IsPrivateGlobal ? Region::Private : 0u)};
+  case ADDRESS_SPACE_CONSTANT:
+    return {0};
+  case ADDRESS_SPACE_LOCAL:
+    return {Region::Local};
+  default:
+    auto Resource = ResourceAddrSpace::decode(AddrSpace);
+    return Resource ? getRegion(*Resource) : Region();
+  }
 }
 
 Region AddressSpaces::getRegion(const Value *Pointer) const {
   if (!IsForGPU)
-    return Anywhere;
+    return {};
   // A cast changes the name of the memory, and not the memory.
-  Region Own = getRegion(Pointer->getType()->getPointerAddressSpace());
-  Region Source = getRegion(
-      getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace());
-  if (Own == Source || Source == Anywhere)
-    return Own;
-  return Own == Anywhere ? Source : Anywhere;
-}
-
-bool AddressSpaces::mayOverlap(Region A, Region B) {
-  return A == B || A == Anywhere || B == Anywhere ||
-         (A == AnyBuffer && isBuffer(B)) || (B == AnyBuffer && isBuffer(A));
+  unsigned Own = Pointer->getType()->getPointerAddressSpace();
+  unsigned Source =
+      getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace();
+  if (Own == Source || Source == ADDRESS_SPACE_GENERIC)
+    return getRegion(Own);
+  return Own == ADDRESS_SPACE_GENERIC ? getRegion(Source) : Region();
 }

@@ -2,34 +2,54 @@
 
 #pragma once
 
-#include "common/Types.hpp"
+#include "common/ResourceAddrSpace.h"
 
-namespace llvm {
-class Module;
-class Value;
-} // namespace llvm
+#include "llvm/IR/Module.h"
 
-namespace IGC::licm {
+namespace IGC::target {
 
-/// Two pointers can alias only if their regions are equal, or one is Anywhere.
-using Region = unsigned;
-constexpr Region Anywhere = 1 << 24;
-/// Nothing writes this region while a shader runs.
-constexpr Region ReadOnly = Anywhere + 1;
+/// Whether \p M numbers its address spaces as SPIR and IGC do. Other targets
+/// give the same numbers other meanings.
+bool hasGPUAddressSpaces(const llvm::Module &M);
+
+/// A set of bytes that something may write while a shader runs.
+struct Region {
+  enum Kind : unsigned {
+    Private = 1,
+    Local = 2,
+    Buffers = 4,
+    Textures = 8,
+    Global = Buffers | Textures,
+    Anywhere = Private | Local | Global,
+  };
+  unsigned Kinds = Anywhere;
+  /// If not 0, it is one binding, which shares no byte with another.
+  unsigned Binding = 0;
+
+  bool isConstant() const { return !Kinds; }
+  bool mayOverlap(Region Other) const {
+    return Kinds & Other.Kinds &&
+           (!Binding || !Other.Binding || Binding == Other.Binding);
+  }
+};
 
 class AddressSpaces {
 public:
-  AddressSpaces(const llvm::Module &M, ShaderType Type);
+  /// The flags are those of ModuleMetaData.
+  AddressSpaces(const llvm::Module &M, bool ResourcesNotAliased,
+                bool GenericAccessesResolved)
+      : IsForGPU(hasGPUAddressSpaces(M)), AreApart(ResourcesNotAliased),
+        IsPrivateGlobal(GenericAccessesResolved) {}
 
   Region getRegion(const llvm::Value *Pointer) const;
-  static bool mayOverlap(Region A, Region B);
 
 private:
   Region getRegion(unsigned AddrSpace) const;
+  Region getRegion(ResourceAddrSpace Resource) const;
 
-  /// Other targets give the same numbers other meanings.
   bool IsForGPU;
-  bool IsOpenCL;
+  bool AreApart;
+  bool IsPrivateGlobal;
 };
 
-} // namespace IGC::licm
+} // namespace IGC::target

@@ -1,78 +1,68 @@
-// GenISA.cpp - The table of GenISA intrinsics, and how their names are spelled.
+// GenISA.cpp - How the names and operands of GenISA intrinsics are spelled.
 
 #include "Compiler/Target/GenISA.h"
 
+#include "common/IR/Promises.h"
 #include "common/LLVMCompat/IR.h"
 
-#include "llvm/IR/Intrinsics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace IGC;
-
-namespace {
-
-enum Effects { Pure, Impure };
-
-struct Row {
-  GenISA Kind;
-  StringLiteral BaseName;
-  Effects Purity;
-};
-
-} // namespace
+using namespace IGC::target;
 
 static constexpr StringLiteral Prefix = "llvm.genx.GenISA.";
 
-static constexpr Row Intrinsics[] = {
-    {GenISA::BFRev, "bfrev", Pure},
-    {GenISA::IMulH, "imulH", Pure},
-    {GenISA::UMulH, "umulH", Pure},
-    {GenISA::FPBinaryOperator, "FPBinaryOperator", Pure},
-    {GenISA::Rsq, "rsq", Pure},
-    {GenISA::FSat, "fsat", Pure},
-    {GenISA::Frc, "frc", Pure},
-    {GenISA::RoundNE, "ROUNDNE", Pure},
-    {GenISA::RuntimeValue, "RuntimeValue", Pure},
-    {GenISA::GlobalRootSignatureValue, "GlobalRootSignatureValue", Pure},
-    {GenISA::GlobalBufferPointer, "GlobalBufferPointer", Pure},
-    {GenISA::DispatchRayIndex, "DispatchRayIndex", Pure},
-    {GenISA::DispatchDimensions, "DispatchDimensions", Pure},
-    {GenISA::ResInfoPtr, "resinfoptr", Pure},
-    {GenISA::Sample, "sampleptr", Pure},
-    {GenISA::Sample, "sampleKillPix", Impure},
-    {GenISA::Sample, "lodptr", Pure},
-    {GenISA::Gather, "gather4ptr", Pure},
-    {GenISA::LdPtr, "ldptr", Impure},
-    {GenISA::LdlPtr, "ldlptr", Impure},
-    {GenISA::LdRawIndexed, "ldraw.indexed", Impure},
-    {GenISA::LdRawVectorIndexed, "ldrawvector.indexed", Impure},
-    {GenISA::SpillValue, "SpillValue", Impure},
-    {GenISA::FillValue, "FillValue", Impure},
-    {GenISA::TraceRayAsyncHL, "TraceRayAsyncHL", Impure},
-    {GenISA::CallShaderHL, "CallShaderHL", Impure},
-    {GenISA::SyncDispatchRaysSplitPoint, "SyncDispatchRaysSplitPoint", Impure},
+static constexpr GenISAInfo Rows[] = {
+    {{}, StringLiteral("*"), Unknown, Unit::Sequence}, // None
+    {{}, StringLiteral("*"), Unknown, Unit::Sequence}, // Other
+#define INTRINSIC(Kind, Names, Operands, Traits, Work)                         \
+  {StringLiteral(Names), StringLiteral(Operands), Traits, Unit::Work},
+#include "Compiler/Target/GenISA.def"
 };
+
+const GenISAInfo &IGC::getInfo(GenISA Kind) { return Rows[unsigned(Kind)]; }
+
+static bool matches(StringRef Pattern, StringRef Name) {
+  auto [Head, Tail] = Pattern.split('*');
+  return Name.consume_front(Head) &&
+         (Tail.consume_back("*") ? Name.contains(Tail)
+                                 : Name.consume_back(Tail));
+}
 
 /// Returns the kind and the base name that \p Name begins with.
 static std::pair<GenISA, StringRef> parseName(StringRef Name) {
+  struct Index {
+    StringMap<GenISA> Names;
+    std::vector<std::pair<StringRef, GenISA>> Patterns;
+  };
+  static const Index Known = [] {
+    Index New;
+    for (unsigned Row = 2; Row != std::size(Rows); ++Row)
+      for (StringRef Each : split(Rows[Row].Names, ' '))
+        if (Each.contains('*'))
+          New.Patterns.emplace_back(Each, GenISA(Row));
+        else
+          New.Names[Each] = GenISA(Row);
+    return New;
+  }();
+
   if (!Name.consume_front(Prefix))
     return {GenISA::None, ""};
-  for (const Row &R : Intrinsics) {
-    StringRef Suffix = Name;
-    if (Suffix.consume_front(R.BaseName) &&
-        (Suffix.empty() || Suffix[0] == '.'))
-      return {R.Kind, R.BaseName};
+  // A base name may hold dots, as the suffix does.
+  for (StringRef Base = Name;; Base = Base.rsplit('.').first) {
+    if (auto Entry = Known.Names.find(Base); Entry != Known.Names.end())
+      return {Entry->second, Base};
+    if (Base.contains('.'))
+      continue;
+    for (auto [Pattern, Kind] : Known.Patterns)
+      if (matches(Pattern, Base))
+        return {Kind, Base};
+    return {GenISA::Other, Base};
   }
-  StringRef BaseName = Name.split('.').first;
-  if (StringRef Stem = BaseName; Stem.consume_back("ptr")) {
-    if (Stem.consume_front("sample") && Stem != "info")
-      return {GenISA::Sample, BaseName};
-    if (Stem.consume_front("gather4"))
-      return {GenISA::Gather, BaseName};
-  }
-  return {GenISA::Other, BaseName};
 }
 
 GenISA IGC::getGenISA(const Function &F) {
@@ -86,6 +76,52 @@ GenISA IGC::getCalledGenISA(const Value &V) {
   const auto *Call = dyn_cast<CallBase>(&V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee ? getGenISA(*Callee) : GenISA::None;
+}
+
+static bool canPlay(char Role, Type *Operand, Type *Result) {
+  switch (Role) {
+  case 'f':
+    return Operand == Result && Result->isFPOrFPVectorTy();
+  case 'n':
+    return Operand == Result && Result->isIntOrIntVectorTy();
+  case 'p':
+    return Operand->isPointerTy();
+  case 'i':
+    return Operand->isIntegerTy(32);
+  case 't':
+    return Operand->isFloatingPointTy();
+  default:
+    return Operand->isIntegerTy();
+  }
+}
+
+GenISA IGC::getCheckedGenISA(const Value &V) {
+  GenISA Kind = getCalledGenISA(V);
+  if (Kind == GenISA::None)
+    return Kind;
+  const auto &Call = cast<CallBase>(V);
+  StringRef Roles = getInfo(Kind).Operands;
+  bool Fits = Roles.consume_back("*") ? Call.arg_size() >= Roles.size()
+                                      : Call.arg_size() == Roles.size();
+  for (auto [Role, Operand] : zip(Roles, Call.args()))
+    Fits &= canPlay(Role, Operand->getType(), Call.getType());
+  return Fits ? Kind : GenISA::Other;
+}
+
+Value *IGC::findOperand(const Value &V, char Role) {
+  size_t Index = getInfo(getCheckedGenISA(V)).Operands.find(Role);
+  return Index == StringRef::npos ? nullptr
+                                  : cast<CallBase>(V).getArgOperand(Index);
+}
+
+std::optional<Instruction::BinaryOps> IGC::getHiddenOpcode(const Value &V) {
+  constexpr Instruction::BinaryOps ByBit[] = {
+      Instruction::FAdd, Instruction::FSub, Instruction::FMul,
+      Instruction::FDiv};
+  const auto *Code = dyn_cast_or_null<ConstantInt>(findOperand(V, 'o'));
+  if (!Code || !Code->getValue().isPowerOf2() || Code->getValue().ugt(8))
+    return std::nullopt;
+  return ByBit[Code->getValue().logBase2()];
 }
 
 StringRef IGC::getGenISABaseName(const Function &F) {
@@ -135,33 +171,24 @@ static Function *getOrDeclare(Module &M, StringRef BaseName,
 
 Function *IGC::declareGenISA(Module &M, GenISA Kind, FunctionType *Signature,
                              ArrayRef<Type *> Overloads) {
-  const Row *Found =
-      find_if(Intrinsics, [&](const Row &R) { return R.Kind == Kind; });
-  assert(Found != std::end(Intrinsics) && "the kind has no one name");
-  return getOrDeclare(M, Found->BaseName, Signature, Overloads,
-                      [&](Function &F) {
-                        F.setDoesNotThrow();
-                        if (Found->Purity == Pure) {
-                          F.setDoesNotAccessMemory();
-                          F.setWillReturn();
-                        }
-                      });
+  const GenISAInfo &Row = getInfo(Kind);
+  assert(!Row.Names.empty() && !Row.Names.contains(' ') &&
+         "only an intrinsic with a row of its own may be emitted");
+  return getOrDeclare(M, Row.Names, Signature, Overloads, [&](Function &F) {
+    F.setDoesNotThrow();
+    if (!(Row.Traits & (Reads | Writes))) {
+      F.setDoesNotAccessMemory();
+      F.setWillReturn();
+    }
+  });
 }
 
 Function *IGC::redeclareGenISA(Function &Intrinsic, FunctionType *Signature,
                                ArrayRef<Type *> Overloads) {
-  return getOrDeclare(*Intrinsic.getParent(), getGenISABaseName(Intrinsic),
-                      Signature, Overloads,
-                      [&](Function &F) { F.copyAttributesFrom(&Intrinsic); });
-}
-
-bool IGC::isSuspendIntrinsic(GenISA Kind) {
-  return Kind == GenISA::TraceRayAsyncHL || Kind == GenISA::CallShaderHL ||
-         Kind == GenISA::SyncDispatchRaysSplitPoint;
-}
-
-bool IGC::isSuspendCall(const Value &V) {
-  const auto *Call = dyn_cast<CallBase>(&V);
-  return Call && (Call->hasFnAttr("igc-suspend") ||
-                  isSuspendIntrinsic(getCalledGenISA(V)));
+  return getOrDeclare(
+      *Intrinsic.getParent(), getGenISABaseName(Intrinsic), Signature,
+      Overloads, [&](Function &F) {
+        F.copyAttributesFrom(&Intrinsic);
+        F.setAttributes(withoutParameters(F.getAttributes(), F.getContext()));
+      });
 }

@@ -1,59 +1,48 @@
-// GenISA.h - Recognizes and declares the back end's own intrinsics.
+// GenISA.h - Recognizes and declares the intrinsics of GenISA.def.
 
 #pragma once
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "Compiler/Target/Traits.h"
 
-namespace llvm {
-class Function;
-class FunctionType;
-class Module;
-class Type;
-class Value;
-} // namespace llvm
+#include "llvm/IR/Instructions.h"
+
+#include <optional>
 
 namespace IGC {
 
 enum class GenISA {
   None,  ///< Not a GenISA intrinsic.
-  Other, ///< One that no pass here needs to tell apart.
-
-  BFRev,
-  IMulH,
-  UMulH,
-  FPBinaryOperator,
-  Rsq,
-  FSat,
-  Frc,
-  RoundNE,
-
-  RuntimeValue,
-  GlobalRootSignatureValue,
-  GlobalBufferPointer,
-  DispatchRayIndex,
-  DispatchDimensions,
-
-  ResInfoPtr,
-  Sample, ///< Any of sample*ptr, sampleKillPix and lodptr.
-  Gather, ///< Any gather4*ptr.
-  LdPtr,
-  LdlPtr,
-  LdRawIndexed,
-  LdRawVectorIndexed,
-
-  SpillValue,
-  FillValue,
-  TraceRayAsyncHL,
-  CallShaderHL,
-  SyncDispatchRaysSplitPoint,
+  Other, ///< One that has no row.
+#define INTRINSIC(Kind, ...) Kind,
+#include "Compiler/Target/GenISA.def"
 };
+
+/// A row of the table.
+struct GenISAInfo {
+  llvm::StringRef Names;
+  llvm::StringRef Operands;
+  target::TraitSet Traits;
+  target::Unit Unit;
+};
+const GenISAInfo &getInfo(GenISA Kind);
 
 /// Recognizes an intrinsic by its base name, whatever its suffix or type.
 GenISA getGenISA(const llvm::Function &F);
 
 /// Returns the intrinsic that \p V calls, or None if it is not such a call.
 GenISA getCalledGenISA(const llvm::Value &V);
+
+/// Like getCalledGenISA, but a call that lacks the operands of its row is
+/// Other. LLVM's verifier does not know GenISA, so nothing else checks them.
+GenISA getCheckedGenISA(const llvm::Value &V);
+
+/// Returns the operand with the letter \p Role, or null if \p V has none.
+llvm::Value *findOperand(const llvm::Value &V, char Role);
+
+/// Returns the opcode that \p V hides from the optimizer, if it is a call of
+/// FPBinaryOperator.
+std::optional<llvm::Instruction::BinaryOps>
+getHiddenOpcode(const llvm::Value &V);
 
 /// Returns the part of an intrinsic's name between its prefix and its suffix.
 llvm::StringRef getGenISABaseName(const llvm::Function &F);
@@ -64,15 +53,9 @@ llvm::Function *declareGenISA(llvm::Module &M, GenISA Kind,
                               llvm::FunctionType *Signature,
                               llvm::ArrayRef<llvm::Type *> Overloads);
 
-/// Declares \p Intrinsic again with other types, and the same attributes.
+/// Declares \p Intrinsic again with other types.
 llvm::Function *redeclareGenISA(llvm::Function &Intrinsic,
                                 llvm::FunctionType *Signature,
                                 llvm::ArrayRef<llvm::Type *> Overloads);
-
-/// Whether \p Kind takes a continuation's id and function as operands 0 and 1.
-bool isSuspendIntrinsic(GenISA Kind);
-
-/// Whether \p V calls a suspend intrinsic or an "igc-suspend" function.
-bool isSuspendCall(const llvm::Value &V);
 
 } // namespace IGC

@@ -1,58 +1,92 @@
-// Operations.cpp - Which instructions can move, and what each costs to run.
+// Operations.cpp - What an instruction does, and where else it may run.
 
 #include "Compiler/Target/Operations.h"
 
+#include "Compiler/Target/AddressSpaces.h"
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Values.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace IGC;
+using namespace IGC::target;
 
-static bool isSamplerCall(const Instruction &I) {
-  GenISA Kind = getCalledGenISA(I);
-  return Kind == GenISA::Sample || Kind == GenISA::Gather;
+/// LLVM's intrinsics that refer to their function's stack frame, its signature,
+/// or state that the code generator keeps for it. Each entry begins a name.
+static bool isTiedToFunction(StringRef Name) {
+  constexpr StringLiteral Tied =
+      "addressofreturnaddress frameaddress returnaddress sponentry "
+      "stackaddress stackprotector get.dynamic.area.offset local eh. seh. "
+      "gcroot coro. call.preallocated callbr icall.branch.funnel va_start "
+      "swift.async experimental.deoptimize experimental.guard experimental.gc "
+      "experimental.stackmap experimental.patchpoint "
+      "set.loop start.loop test.set.loop "
+      "test.start.loop loop.decrement x86.seh amdgcn.kernarg amdgcn.init "
+      "amdgcn.cs.chain";
+  return any_of(split(Tied, ' '), [&](StringRef Start) {
+    return Name.take_front(Start.size()) == Start;
+  });
 }
 
-static bool isVolatileBufferRead(const CallInst &Call) {
-  GenISA Kind = getCalledGenISA(Call);
-  if (Kind != GenISA::LdRawIndexed && Kind != GenISA::LdRawVectorIndexed)
-    return false;
-  auto *Flag = Call.arg_size() == 4
-                   ? dyn_cast<ConstantInt>(Call.getArgOperand(3))
-                   : nullptr;
-  return !Flag || !Flag->isZero();
+/// What the identity of the callee adds to the attributes.
+static TraitSet getCalleeTraits(const CallBase &Call) {
+  if (GenISA Kind = getCheckedGenISA(Call); Kind != GenISA::None) {
+    const auto *Flag = findOperand(Call, 'v');
+    bool IsVolatile =
+        Flag && !(isa<Constant>(Flag) && cast<Constant>(Flag)->isNullValue());
+    return getInfo(Kind).Traits | (IsVolatile ? Writes : Pure);
+  }
+
+  TraitSet Traits = (Call.mayReadFromMemory() ? Reads : Pure) |
+                    (Call.mayWriteToMemory() ? Writes : Pure);
+  StringRef Name = getIntrinsicName(Call);
+  if (isTiedToFunction(Name))
+    Traits |= TiedToFunction;
+  // With no data to work on, an intrinsic can only be asking about its thread.
+  bool IsPlain =
+      !Name.empty() && !Call.getCalledFunction()->isTargetIntrinsic() &&
+      !Call.arg_empty() && !isa<MetadataAsValue>(Call.getOperand(0)) &&
+      !(Traits & TiedToFunction);
+  return IsPlain ? Traits : Traits | PerLane | OnThread | Opaque;
 }
 
-static bool isMovableCall(const CallInst &Call) {
-  return !Call.isConvergent() && Call.onlyReadsMemory() && !Call.mayThrow() &&
-         !Call.isInlineAsm() && !Call.hasOperandBundles() &&
-         !Call.cannotDuplicate() && !licm::isSynchronization(Call) &&
-         !isVolatileBufferRead(Call);
+/// Constant::isThreadDependent would walk the whole initializer.
+static bool isThreadLocal(const Value *V) {
+  const auto *Global = isa<Constant>(V)
+                           ? dyn_cast<GlobalValue>(getUnderlyingObject(V))
+                           : nullptr;
+  return Global && Global->isThreadLocal();
 }
 
-bool licm::isMovable(const Instruction &I) {
-  if (!I.getType()->isSized())
-    return false;
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return Load->isSimple();
-  if (const auto *Call = dyn_cast<CallInst>(&I))
-    return isMovableCall(*Call);
-  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
-             GetElementPtrInst, FreezeInst, InsertElementInst,
-             ExtractElementInst, ShuffleVectorInst, InsertValueInst,
-             ExtractValueInst>(I);
+TraitSet target::getTraits(const Instruction &I) {
+  TraitSet Traits =
+      any_of(I.operands(), isThreadLocal) ? PerLane | OnThread : Pure;
+
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return Traits | (I.mayReadFromMemory() ? Reads : Pure) |
+           (I.mayWriteToMemory() ? Writes : Pure) |
+           (I.isAtomic() ? Synchronizes : Pure);
+
+  if (Call->isConvergent())
+    Traits |= Convergent | (Call->onlyReadsMemory() ? Pure : Synchronizes);
+  if (Call->cannotDuplicate())
+    Traits |= NoDuplicate;
+  if (Call->hasFnAttr("igc-suspend"))
+    Traits |= getInfo(GenISA::Suspend).Traits;
+  return Traits | getCalleeTraits(*Call);
 }
 
-bool licm::isSinkable(const Instruction &I) {
-  // A sample takes derivatives from neighbouring lanes, which may have left the
-  // loop in other iterations.
-  return alwaysContinues(I) && !isSamplerCall(I);
+bool target::isSuspendCall(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  return Call && (Call->hasFnAttr("igc-suspend") ||
+                  getCalledGenISA(V) == GenISA::Suspend);
 }
 
-bool licm::alwaysContinues(const Instruction &I) {
+bool target::alwaysContinues(const Instruction &I) {
   if (isSuspendCall(I))
     return false;
   // IGC's declarations often lack willreturn. Those that end a thread have
@@ -64,59 +98,69 @@ bool licm::alwaysContinues(const Instruction &I) {
   return isGuaranteedToTransferExecutionToSuccessor(&I);
 }
 
-bool licm::isSynchronization(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return I.isAtomic();
-  if (isSuspendCall(I) || (Call->isConvergent() && !Call->onlyReadsMemory()))
-    return true;
-  if (getCalledGenISA(I) != GenISA::Other)
-    return false;
-  // These synchronize whatever attributes they were declared with.
-  StringRef Name = getGenISABaseName(*Call->getCalledFunction());
-  return Name.contains_insensitive("barrier") ||
-         Name.contains_insensitive("fence") ||
-         Name.contains_insensitive("atomic");
-}
-
-static unsigned getCallCost(const CallInst &Call) {
-  if (isSamplerCall(Call))
-    return licm::SamplerCost;
-  switch (Call.getIntrinsicID()) {
-  case Intrinsic::not_intrinsic:
-    break;
-  case Intrinsic::cos:
-  case Intrinsic::exp:
-  case Intrinsic::exp2:
-  case Intrinsic::log:
-  case Intrinsic::log10:
-  case Intrinsic::log2:
-  case Intrinsic::pow:
-  case Intrinsic::powi:
-  case Intrinsic::sin:
-  case Intrinsic::sqrt:
-    return licm::MathCost;
-  default:
-    return 1;
+static std::optional<SmallVector<Value *, 2>>
+getPointerArguments(const CallBase &Call) {
+  SmallVector<Value *, 2> Pointers;
+  for (Value *Argument : Call.args()) {
+    if (Argument->getType()->isPointerTy())
+      Pointers.push_back(Argument);
+    else if (Argument->getType()->isPtrOrPtrVectorTy())
+      return std::nullopt;
   }
-  GenISA Kind = getCalledGenISA(Call);
-  if (Kind == GenISA::None || Kind == GenISA::Rsq)
-    return licm::MathCost;
-  return Call.doesNotAccessMemory() ? 1 : licm::MemoryCost;
+  return Pointers;
 }
 
-unsigned licm::getCost(const Instruction &I) {
-  if (isa<LoadInst, StoreInst>(I))
-    return MemoryCost;
-  if (isa<BitCastInst, FreezeInst, InsertValueInst, ExtractValueInst>(I))
-    return 0;
-  if (isa<InsertElementInst, ExtractElementInst>(I))
-    return 1;
-  const auto *Vector = dyn_cast<FixedVectorType>(I.getType());
-  unsigned Lanes = Vector ? Vector->getNumElements() : 1;
+std::optional<SmallVector<Value *, 2>>
+target::getAccessedPointers(const Instruction &I) {
+  if (const Value *Pointer = getLoadStorePointerOperand(&I))
+    return {{const_cast<Value *>(Pointer)}};
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->onlyAccessesArgMemory() ? getPointerArguments(*Call)
+                                               : std::nullopt;
+}
+
+/// Whether \p I is of a kind that only makes a value.
+static bool isExpression(const Instruction &I) {
+  if (!I.getType()->isSized())
+    return false;
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->isSimple();
   if (const auto *Call = dyn_cast<CallInst>(&I))
-    return getCallCost(*Call) * Lanes;
-  bool Divides = I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
-                 I.getOpcode() == Instruction::FRem;
-  return (Divides ? MathCost : 1) * Lanes;
+    return !Call->isInlineAsm() && !Call->hasOperandBundles() &&
+           !hasTrait(I, Writes | Synchronizes | Convergent | NoDuplicate);
+  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
+             GetElementPtrInst, FreezeInst, InsertElementInst,
+             ExtractElementInst, ShuffleVectorInst, InsertValueInst,
+             ExtractValueInst>(I);
+}
+
+bool target::mayHoist(const Instruction &I) {
+  return !I.mayWriteToMemory() && !I.mayThrow() && isExpression(I);
+}
+
+bool target::maySink(const Instruction &I) {
+  return mayHoist(I) && alwaysContinues(I) && !hasTrait(I, OnQuad | Opaque);
+}
+
+bool target::mayRepeat(const Instruction &I, const AddressSpaces &Spaces,
+                       bool AreTexturesFixed) {
+  // Each freeze may choose another value.
+  if (!isExpression(I) || isa<FreezeInst>(I) || hasTrait(I, OnThread))
+    return false;
+  // LLVM's other intrinsics tell what the optimizer knows where they stand.
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (Call && Call->getIntrinsicID())
+    return isSafeToSpeculativelyExecute(&I) &&
+           Call->getIntrinsicID() != Intrinsic::objectsize &&
+           Call->doesNotAccessMemory();
+  if (!hasTrait(I, Reads))
+    return true;
+
+  auto Pointers = Call ? getPointerArguments(*Call) : getAccessedPointers(I);
+  return Pointers && !Pointers->empty() &&
+         all_of(*Pointers, [&](const Value *Pointer) {
+           Region Memory = Spaces.getRegion(Pointer);
+           return Memory.isConstant() ||
+                  (AreTexturesFixed && Memory.Kinds == Region::Textures);
+         });
 }

@@ -1,31 +1,45 @@
-// Operations.h - Which instructions can move, and what each costs to run.
+// Operations.h - What an instruction does, and where else it may run.
 
 #pragma once
 
-namespace llvm {
-class Instruction;
-} // namespace llvm
+#include "Compiler/Target/Traits.h"
 
-namespace IGC::licm {
+#include "llvm/IR/Instructions.h"
 
-/// Costs, in simple arithmetic instructions.
-constexpr unsigned MemoryCost = 8;
-constexpr unsigned MathCost = 12;
-constexpr unsigned SamplerCost = 32;
+#include <optional>
 
-/// Whether \p I is of a kind that can run elsewhere, given its operands, the
-/// memory that it reads, and that it does not fault.
-bool isMovable(const llvm::Instruction &I);
+namespace IGC::target {
 
-/// Whether \p I, which is movable, can also run later than it does.
-bool isSinkable(const llvm::Instruction &I);
+class AddressSpaces;
+
+/// Draws on the table for a GenISA intrinsic, and on the attributes of a call.
+TraitSet getTraits(const llvm::Instruction &I);
+
+inline bool hasTrait(const llvm::Instruction &I, TraitSet AnyOf) {
+  return getTraits(I) & AnyOf;
+}
+
+/// Whether \p V calls a suspend intrinsic or an "igc-suspend" function.
+bool isSuspendCall(const llvm::Value &V);
 
 /// Whether the instruction after \p I always runs.
 bool alwaysContinues(const llvm::Instruction &I);
 
-/// Whether other threads or shaders may see or change memory at \p I.
-bool isSynchronization(const llvm::Instruction &I);
+/// Returns nothing unless \p I reaches memory only through these pointers.
+std::optional<llvm::SmallVector<llvm::Value *, 2>>
+getAccessedPointers(const llvm::Instruction &I);
 
-unsigned getCost(const llvm::Instruction &I);
+/// Whether \p I may run earlier in its thread, given its operands, the memory
+/// that it reads, and that it does not fault.
+bool mayHoist(const llvm::Instruction &I);
 
-} // namespace IGC::licm
+/// Whether it may also run after a loop, which its neighbours may have left in
+/// other iterations.
+bool maySink(const llvm::Instruction &I);
+
+/// Whether \p I gives the same result again in any later thread of its
+/// invocation. \p AreTexturesFixed says that nothing writes to bound textures.
+bool mayRepeat(const llvm::Instruction &I, const AddressSpaces &Spaces,
+               bool AreTexturesFixed = false);
+
+} // namespace IGC::target

@@ -171,8 +171,8 @@ TEST_F(ContextTest, IntrinsicsAreKnownByTheirBaseName) {
   for (Function &F : M)
     Kinds.push_back(getGenISA(F));
   EXPECT_THAT(Kinds, testing::ElementsAre(GenISA::UMulH, GenISA::Other,
-                                          GenISA::LdRawIndexed, GenISA::Sample,
-                                          GenISA::Other, GenISA::None));
+                                          GenISA::LoadRaw, GenISA::SampleLevel,
+                                          GenISA::SampleInfo, GenISA::None));
 
   // The name is taken by a declaration of another type.
   auto *Signature = FunctionType::get(Type::getInt32Ty(M.getContext()), false);

@@ -2,7 +2,6 @@
 
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
 
-#include "Compiler/IGCPassSupport.h"
 #include "Compiler/PassEnvironment.h"
 #include "Optimizer/BreakStructPhiNodes/PhiSplitter.h"
 
@@ -22,17 +21,7 @@ PreservedAnalyses BreakStructPhiNodesPass::run(Function &F,
 
 namespace {
 
-class BreakStructPhiNodes : public FunctionPass {
-public:
-  static char ID;
-
-  BreakStructPhiNodes() : FunctionPass(ID) {
-    initializeBreakStructPhiNodesPass(*PassRegistry::getPassRegistry());
-  }
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    PassEnvironment::require(Usage);
-  }
+struct BreakStructPhiNodes : LegacyPass<initializeBreakStructPhiNodesPass> {
 
   bool runOnFunction(Function &F) override {
     return splitAggregatePhis(
@@ -41,8 +30,6 @@ public:
 };
 
 } // namespace
-
-char BreakStructPhiNodes::ID;
 
 void initializeBreakStructPhiNodesPass(PassRegistry &Registry) {
   registerPass<BreakStructPhiNodes>(Registry, "break-struct-phi-nodes",

@@ -2,6 +2,7 @@
 
 #include "Optimizer/BreakStructPhiNodes/LeafFinder.h"
 
+#include "common/IR/Editing.h"
 #include "common/LLVMCompat/IR.h"
 
 #include "llvm/IR/Constants.h"
@@ -27,20 +28,6 @@ static Constant *getConstantLeaf(Value *Aggregate, const Leaf &L) {
   return C;
 }
 
-/// Returns a block that only the return from \p Invoke leads to, with no phis.
-static BasicBlock *isolateReturn(InvokeInst &Invoke) {
-  BasicBlock *Dest = Invoke.getNormalDest();
-  if (Dest->getSinglePredecessor() && !isa<PHINode>(Dest->front()))
-    return Dest;
-  BasicBlock *Edge =
-      BasicBlock::Create(Invoke.getContext(), Invoke.getName() + ".return",
-                         Dest->getParent(), Dest);
-  BranchInst::Create(Dest, Edge)->setDebugLoc(Invoke.getDebugLoc());
-  Invoke.setNormalDest(Edge);
-  Dest->replacePhiUsesWith(Invoke.getParent(), Edge);
-  return Edge;
-}
-
 ArrayRef<Leaf> LeafFinder::getLeavesOf(Type *T) {
   auto [Entry, IsNew] = Leaves.try_emplace(T);
   if (IsNew)
@@ -60,18 +47,9 @@ unsigned LeafFinder::getFirstLeaf(Type *T, ArrayRef<unsigned> Path) {
 /// Names the same leaf in an operand of an insertvalue or extractvalue.
 LeafFinder::LeafOf LeafFinder::stepBack(LeafOf Wanted) {
   auto [Aggregate, Index] = Wanted;
-  if (auto *Extract = dyn_cast<ExtractValueInst>(Aggregate)) {
-    Value *Outer = Extract->getAggregateOperand();
-    return {Outer,
-            getFirstLeaf(Outer->getType(), Extract->getIndices()) + Index};
-  }
-  Type *T = Aggregate->getType();
-  Value *Source = Chains.skipOtherLeaves(Aggregate, getLeavesOf(T)[Index].Path);
-  auto *Writer = dyn_cast<InsertValueInst>(Source);
-  if (!Writer)
-    return {Source, Index};
-  return {Writer->getInsertedValueOperand(),
-          Index - getFirstLeaf(T, Writer->getIndices())};
+  auto Path = getLeavesOf(Aggregate->getType())[Index].Path;
+  Value *Source = Chains.stepBack(Aggregate, Path);
+  return {Source, getFirstLeaf(Source->getType(), Path)};
 }
 
 Value *LeafFinder::find(Value *Aggregate, unsigned Index) {
@@ -127,13 +105,9 @@ Instruction *LeafFinder::createPhi(PHINode &Old, unsigned Index) {
 /// Extracting here, and not on each edge, gives repeated edges one value.
 Instruction *LeafFinder::getPointAfter(Value *Aggregate) {
   Instruction *&Point = PointsAfter[Aggregate];
-  if (Point)
-    return Point;
-  if (auto *Invoke = dyn_cast<InvokeInst>(Aggregate))
-    return Point = &isolateReturn(*Invoke)->front();
-  if (auto *I = dyn_cast<Instruction>(Aggregate))
-    return Point = I->getNextNode();
-  return Point = &F.getEntryBlock().front();
+  if (!Point)
+    Point = &IGC::getPointAfter(*Aggregate, F);
+  return Point;
 }
 
 void LeafFinder::completePhis() {

@@ -8,6 +8,7 @@
 
 #include "Compiler/CodeGenPublic.h"
 #include "Optimizer/BreakStructPhiNodes/LeafFinder.h"
+#include "common/IR/Editing.h"
 #include "common/IR/Limits.h"
 #include "common/LLVMCompat/IR.h"
 
@@ -70,18 +71,7 @@ static void eraseDead(ArrayRef<Instruction *> Suspects) {
         if (wouldInstructionBeTriviallyDead(I))
           Pure.insert(I);
 
-  SetVector<Instruction *> Live;
-  for (Instruction *I : Pure)
-    if (any_of(I->users(),
-               [&](User *U) { return !Pure.count(cast<Instruction>(U)); }))
-      Live.insert(I);
-  for (size_t Next = 0; Next != Live.size(); ++Next)
-    for (Value *Operand : Live[Next]->operands())
-      if (auto *I = dyn_cast<Instruction>(Operand); I && Pure.count(I))
-        Live.insert(I);
-
-  auto Dead = Pure.takeVector();
-  erase_if(Dead, [&](Instruction *I) { return Live.count(I); });
+  SmallVector<Instruction *> Dead = findDeadAmong(Pure.getArrayRef());
   for (Instruction *I : Dead)
     I->dropAllReferences();
   for (Instruction *I : Dead) {
@@ -214,7 +204,7 @@ Value *PhiSplitter::reassemble(PHINode &Phi, const BitVector &Leaves) {
   Type *Ty = Phi.getType();
   if (Leaves.empty())
     return Constant::getNullValue(Ty);
-  Instruction *Point = &*Phi.getParent()->getFirstInsertionPt();
+  Instruction *Point = &getFirstPoint(*Phi.getParent());
   Value *Whole = PoisonValue::get(Ty);
   for (unsigned Index : Leaves.set_bits()) {
     Value *Scalar = Finder.find(&Phi, Index);

@@ -1,24 +1,24 @@
 // RematChecker.cpp - Which values can be computed again after a suspend point.
 
+#include "Compiler/Target/AddressSpaces.h"
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
-#include "common/ResourceAddrSpace.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace IGC;
 
-/// \p Call is ldraw(buffer, offset, alignment, volatile).
 static bool readsReadOnlyBuffer(const CallInst &Call) {
-  if (Call.arg_size() != 4 || !Call.getArgOperand(0)->getType()->isPointerTy())
-    return false;
+  const Value *Buffer = findOperand(Call, 'p');
   auto Resource = ResourceAddrSpace::decode(
-      Call.getArgOperand(0)->getType()->getPointerAddressSpace());
-  const auto *Volatile = dyn_cast<ConstantInt>(Call.getArgOperand(3));
-  return Resource && Resource->isReadOnly() && Volatile && Volatile->isZero();
+      Buffer ? Buffer->getType()->getPointerAddressSpace() : 0);
+  return Resource && Resource->isReadOnly() &&
+         target::hasGPUAddressSpaces(*Call.getModule());
 }
 
+/// This is IGC's list. The splitter asks target::mayRepeat instead.
 static bool isRepeatableCall(const CallInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::floor:
@@ -39,12 +39,10 @@ static bool isRepeatableCall(const CallInst &Call) {
   case GenISA::DispatchDimensions:
   case GenISA::Frc:
   case GenISA::RoundNE:
-  case GenISA::LdPtr:
-  case GenISA::LdlPtr:
+  case GenISA::LoadTexel:
     return true;
-  case GenISA::LdRawIndexed:
-  case GenISA::LdRawVectorIndexed:
-    return readsReadOnlyBuffer(Call);
+  case GenISA::LoadRaw:
+    return readsReadOnlyBuffer(Call) && !target::hasTrait(Call, target::Writes);
   default:
     return false;
   }
@@ -53,9 +51,11 @@ static bool isRepeatableCall(const CallInst &Call) {
 bool RematChecker::materializable(const Instruction &I) const {
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return Load->isSimple() &&
-           Load->getPointerAddressSpace() == ADDRESS_SPACE_CONSTANT;
+           Load->getPointerAddressSpace() == ADDRESS_SPACE_CONSTANT &&
+           target::hasGPUAddressSpaces(*I.getModule());
   if (const auto *Call = dyn_cast<CallInst>(&I))
-    return isRepeatableCall(*Call);
+    return isRepeatableCall(*Call) && !Call->isConvergent() &&
+           !Call->cannotDuplicate();
   if (const auto *Phi = dyn_cast<PHINode>(&I))
     return AdmitsPhis && Phi->getNumIncomingValues() == 1;
   return isa<CastInst, GetElementPtrInst, BinaryOperator, CmpInst, SelectInst,

@@ -1,15 +1,28 @@
 // SplitAsync.cpp - The pass that splits functions at their suspend points.
+//
+//   entry             f.start:     entry; store x; suspend; return 0
+//     x = ...
+//     suspend   ==>   f.resume.0:  load x; use x; return -1
+//     use x
+//                     f:           calls the pieces in turn, on one frame
+//
+// A cut is the edge after a suspend call, or the edge into a join: code that
+// several pieces reach, and that is not copied into each. On a draft of the
+// function, Analysis/ makes the cuts and finds what is live across them, Frame/
+// recomputes what it can and lays the rest out, and Split/ builds the pieces.
 
 #include "Optimizer/Continuations/SplitAsync.h"
 
-#include "Compiler/IGCPassSupport.h"
+#include "Compiler/Legality/Legality.h"
+#include "Compiler/Legalize/Legalize.h"
 #include "Compiler/MetaDataUtilsWrapper.h"
 #include "Compiler/PassEnvironment.h"
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/Frame/FrameMap.h"
 #include "Optimizer/Continuations/Frame/Shrink.h"
 #include "Optimizer/Continuations/Split/Draft.h"
 #include "Optimizer/Continuations/Split/PieceBuilder.h"
+#include "Optimizer/Continuations/SplitAsyncUtils.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -20,7 +33,7 @@ using namespace IGC::continuations;
 static bool needsSplit(const Function &F) {
   return !F.hasFnAttribute(PieceAttribute) &&
          !F.hasFnAttribute(FrameSizeAttribute) &&
-         any_of(instructions(F), isSuspendCall);
+         any_of(instructions(F), target::isSuspendCall);
 }
 
 /// Slots count by first appearance, so each is the index of its value.
@@ -32,14 +45,40 @@ static SmallVector<Spill, 8> listSpills(const Crossing &Live) {
   return Spills;
 }
 
+static bool isTaggedCallee(const Function &F) {
+  return !F.use_empty() && any_of(instructions(F), [](const Instruction &I) {
+    return I.hasMetadata(LLVMContext::MD_tbaa);
+  });
+}
+
+namespace {
+
+struct SplitOptions {
+  PlatformCapabilities GPU;
+  target::AddressSpaces Spaces;
+  unsigned RematThreshold;
+  /// Whether a function that is called has accesses with type tags.
+  bool HasTaggedCallees;
+};
+
+} // namespace
+
+/// The frame and the outcomes bring phis, returns and accesses of any type.
+static void restoreLegality(Function &F, const PlatformCapabilities &GPU) {
+  LegalizeOptions Options;
+  Options.Target = GPU;
+  Options.SkipsOptionalRules = true;
+  legalize(F, Options);
+}
+
 /// Splits \p F and adds its pieces to \p Made, or says why not and leaves it.
-static std::optional<Obstacle> split(Function &F, CodeGenContext &Context,
+static std::optional<Obstacle> split(Function &F, const SplitOptions &Options,
                                      std::vector<FunctionCopy> &Made) {
   if (std::optional<Obstacle> Found = findObstacle(F))
     return Found;
 
-  Draft Work(F);
-  Partition Parts(Work.get());
+  Draft Work(F, Options.Spaces);
+  Partition Parts(Work.get(), Options.Spaces);
   Protocol Calls(F, Parts);
   if (std::optional<Obstacle> Found = Calls.findNameClash())
     return Found;
@@ -49,20 +88,27 @@ static std::optional<Obstacle> split(Function &F, CodeGenContext &Context,
 
   std::vector<uint64_t> LiveBytes =
       countLiveBytes(Live, F.getParent()->getDataLayout());
-  RematRules Rules(Context);
+  RematRules Rules(Work.get(), Options.Spaces, Options.GPU,
+                   Options.RematThreshold);
   shrinkCrossing(Parts, Live, Rules);
   std::vector<AllocaLife> Allocas = findAllocaLives(Parts, Live);
   if (std::optional<Obstacle> Found = findObstacle(Allocas))
     return Obstacle{Found->Cause, Work.findOriginal(Found->Where)};
 
-  Frame Layout(Parts, Live, Allocas);
+  Frame Layout(Parts, Live, Allocas, Options.HasTaggedCallees);
   Plan Decided{Parts, Live, Allocas, Layout};
   remarkOnFrame(F, Decided, Rules, LiveBytes);
 
-  insertSpills(&Context, Work.get(), listSpills(Live));
+  insertSpills(/*CGCtx=*/nullptr, Work.get(), listSpills(Live));
   Calls.declarePieces(Layout.alignment());
   buildPieces(Work.get(), Decided, Calls);
+  bool WasLegal = findIllegalInstructions(F, CPlatform(Options.GPU)).empty();
   Calls.buildScheduler(Layout);
+  if (WasLegal) {
+    restoreLegality(F, Options.GPU);
+    for (Function *Piece : Calls.functions())
+      restoreLegality(*Piece, Options.GPU);
+  }
 
   // Only the start has the function's parameters.
   Made.push_back({&F, Calls.functions().front(), ImplicitArguments::Kept});
@@ -79,17 +125,24 @@ static void listPieces(IGCMD::MetaDataUtils &List,
 }
 
 /// Returns the pieces that it made.
-static std::vector<FunctionCopy> splitModule(Module &M,
-                                             CodeGenContext &Context) {
+static std::vector<FunctionCopy>
+splitModule(Module &M, const PassEnvironment &Environment) {
   SmallVector<Function *> Functions;
   for (Function &F : M)
     if (needsSplit(F))
       Functions.push_back(&F);
 
+  if (Functions.empty())
+    return {};
+
+  CodeGenContext &Context = Environment.getContext();
+  SplitOptions Options = {
+      Environment.getCapabilities(), Environment.getAddressSpaces(M),
+      Context.getRegkeys().RematThreshold, any_of(M, isTaggedCallee)};
   std::vector<FunctionCopy> Made;
   SmallVector<CodeGenContext::LocatedError> Errors;
   for (Function *F : Functions)
-    if (std::optional<Obstacle> Found = split(*F, Context, Made))
+    if (std::optional<Obstacle> Found = split(*F, Options, Made))
       Errors.push_back(
           {"cannot split at suspend points: " + Found->Cause, Found->Where});
   if (!Made.empty()) {
@@ -101,8 +154,9 @@ static std::vector<FunctionCopy> splitModule(Module &M,
 }
 
 PreservedAnalyses SplitAsyncPass::run(Module &M, ModuleAnalysisManager &) {
-  return splitModule(M, Provider.get(M)).empty() ? PreservedAnalyses::all()
-                                                 : PreservedAnalyses::none();
+  return splitModule(M, PassEnvironment(Provider.get(M))).empty()
+             ? PreservedAnalyses::all()
+             : PreservedAnalyses::none();
 }
 
 /// A legacy host may keep metadata in the wrapper that the context lacks.
@@ -123,31 +177,20 @@ static void tellWrapper(MetaDataUtilsWrapper &Wrapper, CodeGenContext &Context,
 
 namespace {
 
-class SplitAsync : public ModulePass {
-public:
-  static char ID;
-
-  SplitAsync() : ModulePass(ID) {
-    initializeSplitAsyncPass(*PassRegistry::getPassRegistry());
-  }
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    PassEnvironment::require(Usage);
-  }
+struct SplitAsync : LegacyPass<initializeSplitAsyncPass, ModulePass> {
 
   bool runOnModule(Module &M) override {
-    CodeGenContext &Context = PassEnvironment(*this, M).getContext();
-    std::vector<FunctionCopy> Made = splitModule(M, Context);
+    PassEnvironment Environment(*this, M);
+    std::vector<FunctionCopy> Made = splitModule(M, Environment);
     if (Made.empty())
       return false;
-    tellWrapper(getAnalysis<MetaDataUtilsWrapper>(), Context, Made);
+    tellWrapper(getAnalysis<MetaDataUtilsWrapper>(), Environment.getContext(),
+                Made);
     return true;
   }
 };
 
 } // namespace
-
-char SplitAsync::ID;
 
 void initializeSplitAsyncPass(PassRegistry &Registry) {
   registerPass<SplitAsync>(Registry, "igc-split-async",

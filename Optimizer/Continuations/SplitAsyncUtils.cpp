@@ -3,19 +3,15 @@
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Editing.h"
+#include "common/IR/Values.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace IGC;
-
-static bool isMerge(const Value &V) {
-  const auto *Phi = dyn_cast<PHINode>(&V);
-  return Phi && Phi->getNumIncomingValues() > 1;
-}
 
 static bool canSplitEdgesInto(BasicBlock &BB) {
   return !BB.isEHPad() && none_of(predecessors(&BB), [](BasicBlock *Pred) {
@@ -48,7 +44,7 @@ void IGC::rewritePHIs(Function &F) {
   SmallVector<Instruction *> Terminators;
   for (BasicBlock &BB : F) {
     Terminators.push_back(BB.getTerminator());
-    if (isMerge(BB.front()) && canSplitEdgesInto(BB))
+    if (isMergingPhi(&BB.front()) && canSplitEdgesInto(BB))
       Merges[&BB];
   }
 
@@ -83,11 +79,12 @@ replaceCrossingUses(ArrayRef<Spill> Spills,
   Value *Replacement = nullptr;
   for (const Spill &S : Spills) {
     Instruction *User = S.user();
-    if (isMerge(*User) || ReplacedPhis.count(User))
+    assert(S.def() && "the definition was erased");
+    if (isMergingPhi(User) || ReplacedPhis.count(User))
       continue;
     if (Run != std::pair(S.def(), S.userBlock())) {
       Run = {S.def(), S.userBlock()};
-      IRBuilder<> B(S.userBlock(), S.userBlock()->getFirstInsertionPt());
+      IRBuilder<> B(&getFirstPoint(*S.userBlock()));
       B.SetCurrentDebugLocation(User->getDebugLoc());
       Replacement = Provide(S.def(), B);
     }
@@ -100,21 +97,6 @@ replaceCrossingUses(ArrayRef<Spill> Spills,
   }
   for (Instruction *Phi : ReplacedPhis)
     Phi->eraseFromParent();
-}
-
-/// Returns the first instruction at which \p Def is available.
-static Instruction *findPointAfter(Value *Def, Function &F) {
-  auto *I = dyn_cast<Instruction>(Def);
-  if (!I)
-    return &*F.getEntryBlock().getFirstInsertionPt();
-  if (isa<PHINode>(I))
-    return &*I->getParent()->getFirstInsertionPt();
-  if (!I->isTerminator())
-    return I->getNextNode();
-  BasicBlock *Normal = I->getSuccessor(0);
-  if (!Normal->getSinglePredecessor())
-    Normal = SplitEdge(I->getParent(), Normal);
-  return &*Normal->getFirstInsertionPt();
 }
 
 namespace {
@@ -139,7 +121,7 @@ public:
 
 private:
   void createSpill(Value *Def, uint64_t Slot) {
-    IRBuilder<> B(findPointAfter(Def, F));
+    IRBuilder<> B(&getPointAfter(*Def, F));
     if (auto *I = dyn_cast<Instruction>(Def))
       B.SetCurrentDebugLocation(I->getDebugLoc());
     B.CreateCall(declare(GenISA::SpillValue, Def->getType()),
@@ -178,7 +160,7 @@ void IGC::rewriteMaterializableInstructions(
     const SmallVector<Spill, 8> &Spills) {
   replaceCrossingUses(Spills, [](Value *Def, IRBuilder<> &B) -> Value * {
     auto *I = dyn_cast<Instruction>(Def);
-    if (!I || isMerge(*I))
+    if (!I || isMergingPhi(I))
       return Def;
     if (isa<PHINode>(I))
       return I->getOperand(0);

@@ -2,7 +2,6 @@
 
 #include "Optimizer/Loops/LICM.h"
 
-#include "Compiler/IGCPassSupport.h"
 #include "Compiler/PassEnvironment.h"
 #include "Optimizer/Loops/Invariants/MoveInvariants.h"
 
@@ -13,16 +12,19 @@
 using namespace llvm;
 using namespace IGC;
 
-static licm::Options getOptions(const CodeGenContext &Context) {
-  return {Context.getRegisterBudget(), Context.type};
+static licm::Options getOptions(const PassEnvironment &Environment,
+                                const Function &F) {
+  return {Environment.getContext().getRegisterBudget(),
+          Environment.getCapabilities(),
+          Environment.getAddressSpaces(*F.getParent())};
 }
 
 PreservedAnalyses IGC::LICMPass::run(Function &F,
                                      FunctionAnalysisManager &Analyses) {
-  licm::Change Result =
-      licm::moveInvariants(F, Analyses.getResult<DominatorTreeAnalysis>(F),
-                           Analyses.getResult<AAManager>(F),
-                           getOptions(Provider.get(*F.getParent())));
+  licm::Change Result = licm::moveInvariants(
+      F, Analyses.getResult<DominatorTreeAnalysis>(F),
+      Analyses.getResult<AAManager>(F),
+      getOptions(PassEnvironment(Provider.get(*F.getParent())), F));
   if (Result == licm::Change::None)
     return PreservedAnalyses::all();
   PreservedAnalyses Preserved;
@@ -34,14 +36,7 @@ PreservedAnalyses IGC::LICMPass::run(Function &F,
 
 namespace {
 
-class IGCLICM : public FunctionPass {
-public:
-  static char ID;
-
-  IGCLICM() : FunctionPass(ID) {
-    initializeIGCLICMPass(*PassRegistry::getPassRegistry());
-  }
-
+struct IGCLICM : LegacyPass<initializeIGCLICMPass> {
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     PassEnvironment::require(Usage);
     Usage.addRequired<DominatorTreeWrapperPass>();
@@ -56,13 +51,11 @@ public:
     return licm::moveInvariants(
                F, getAnalysis<DominatorTreeWrapperPass>().getDomTree(),
                getAnalysis<AAResultsWrapperPass>().getAAResults(),
-               getOptions(Environment.getContext())) != licm::Change::None;
+               getOptions(Environment, F)) != licm::Change::None;
   }
 };
 
 } // namespace
-
-char IGCLICM::ID;
 
 void initializeIGCLICMPass(PassRegistry &Registry) {
   initializeDominatorTreeWrapperPassPass(Registry);

@@ -44,14 +44,17 @@ InsertValueInst *InsertChains::findWriter(const Link &Last,
   return Latest;
 }
 
-Value *InsertChains::skipOtherLeaves(Value *Aggregate,
-                                     ArrayRef<unsigned> Path) {
-  // It goes round again only if a chain's start was replaced by another chain.
-  while (auto *Insert = dyn_cast<InsertValueInst>(Aggregate)) {
-    const Link &Last = getLink(Insert);
-    if (InsertValueInst *Writer = findWriter(Last, Path))
-      return Writer;
-    Aggregate = Last.First->getAggregateOperand();
+Value *InsertChains::stepBack(Value *V, SmallVectorImpl<unsigned> &Path) {
+  if (Path.empty() || !isa<InsertValueInst, ExtractValueInst>(V))
+    return nullptr;
+  if (auto *Extract = dyn_cast<ExtractValueInst>(V)) {
+    Path.insert(Path.begin(), Extract->idx_begin(), Extract->idx_end());
+    return Extract->getAggregateOperand();
   }
-  return Aggregate;
+  const Link &Last = getLink(cast<InsertValueInst>(V));
+  InsertValueInst *Writer = findWriter(Last, Path);
+  if (!Writer)
+    return Last.First->getAggregateOperand();
+  Path.erase(Path.begin(), Path.begin() + Writer->getNumIndices());
+  return Writer->getInsertedValueOperand();
 }

@@ -19,11 +19,18 @@ namespace IGC {
 /// between them. What a chain starts from, and what it inserts, may change.
 class InsertChains {
 public:
-  /// Returns the last insertvalue up to \p Aggregate that writes the leaf at
-  /// \p Path, or else what the chain starts from. It must not be a cycle, as
-  /// unreachable code can be.
-  llvm::Value *skipOtherLeaves(llvm::Value *Aggregate,
-                               llvm::ArrayRef<unsigned> Path);
+  /// Returns the operand that the leaf at \p Path of \p V comes from, and makes
+  /// \p Path the leaf's place there. Returns null if \p V is the leaf, or is no
+  /// insertvalue or extractvalue. There must be no cycle, as unreachable code
+  /// can have.
+  llvm::Value *stepBack(llvm::Value *V, llvm::SmallVectorImpl<unsigned> &Path);
+
+  /// Steps back as far as it can.
+  llvm::Value *trace(llvm::Value *V, llvm::SmallVectorImpl<unsigned> &Path) {
+    while (llvm::Value *Source = stepBack(V, Path))
+      V = Source;
+    return V;
+  }
 
 private:
   /// From the number of a path to the last insertvalue with that very path.

@@ -8,6 +8,12 @@
 
 #include <optional>
 
+#if LLVM_VERSION_MAJOR >= 17
+#include "llvm/TargetParser/Triple.h"
+#else
+#include "llvm/ADT/Triple.h"
+#endif
+
 namespace IGC::compat {
 
 /// What the constructors of instructions take to insert before \p I.

@@ -6,20 +6,17 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Instruction.h"
 
-#if LLVM_VERSION_MAJOR >= 17
-#include "llvm/TargetParser/Triple.h"
-#else
-#include "llvm/ADT/Triple.h"
-#endif
-
 namespace IGC::compat {
 
-/// Drops the attributes and metadata that may hold only where \p I stands.
-inline void dropGuardedFacts(llvm::Instruction &I) {
+/// Drops the attributes that may hold only where \p I stands.
+inline void dropGuardedAttributes(llvm::Instruction &I) {
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode *>> Attached;
+  I.getAllMetadata(Attached);
+  llvm::SmallVector<unsigned> Kinds(llvm::make_first_range(Attached));
 #if LLVM_VERSION_MAJOR >= 17
-  I.dropUBImplyingAttrsAndUnknownMetadata(llvm::LLVMContext::MD_fpmath);
+  I.dropUBImplyingAttrsAndUnknownMetadata(Kinds);
 #else
-  I.dropUndefImplyingAttrsAndUnknownMetadata(llvm::LLVMContext::MD_fpmath);
+  I.dropUndefImplyingAttrsAndUnknownMetadata(Kinds);
 #endif
 }
 

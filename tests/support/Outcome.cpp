@@ -11,15 +11,15 @@ using namespace testing;
 namespace IGC {
 
 llvm::Function &Outcome::getFunction(StringRef Name) const {
-  llvm::Function *F = M->getFunction(Name);
+  llvm::Function *F = getModule().getFunction(Name);
   if (!F)
     report_fatal_error("the test's module has no @" + Name);
   return *F;
 }
 
 std::vector<std::string> Outcome::getOpcodes() const {
-  const llvm::Function *Subject = M->getFunction("f");
-  for (const llvm::Function &F : *M)
+  const llvm::Function *Subject = getModule().getFunction("f");
+  for (const llvm::Function &F : getModule())
     if (!Subject && !F.isDeclaration())
       Subject = &F;
   std::vector<std::string> Opcodes;

@@ -3,6 +3,7 @@
 #include "tests/support/PassTest.h"
 
 #include "Optimizer/Registry/Passes.h"
+#include "tests/support/Promises.h"
 #include "tests/support/Remarks.h"
 #include "tools/check/Contract.h"
 
@@ -12,6 +13,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
@@ -107,9 +109,11 @@ static void checkStatedValues(StringRef IR, const Outcome &Result) {
   });
 }
 
-static void checkBehavior(const check::Comparison &Versions,
-                          const check::CheckOptions &Options,
-                          const std::string &Output) {
+/// Returns the number of inputs that it compared.
+static unsigned checkBehavior(const check::Comparison &Versions,
+                              const check::CheckOptions &Options,
+                              const std::string &Output, bool NeedsEveryInput) {
+  unsigned NumCompared = 0;
   bool HasVerdict = false;
   std::string Forgiven;
   for (const Function &F : Versions.getOriginal()) {
@@ -129,12 +133,17 @@ static void checkBehavior(const check::Comparison &Versions,
       ADD_FAILURE() << Found.Detail << '\n' << Output;
     else if (Found.Result == check::Verdict::NotRun)
       ADD_FAILURE() << Excuse;
+    else if (NeedsEveryInput && !IsHelper &&
+             Found.NumCompared != Found.NumTried)
+      ADD_FAILURE() << Found.Detail;
+    NumCompared += Found.NumCompared;
   }
   if (!HasVerdict && !Forgiven.empty())
     ADD_FAILURE() << "nothing was compared:\n" << Forgiven;
+  return NumCompared;
 }
 
-PassTest::PassTest() {
+PassChecker::PassChecker() {
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   initializeCore(Registry);
   initializeAnalysis(Registry);
@@ -144,39 +153,50 @@ PassTest::PassTest() {
   Checks.Machine.MaxSteps = 200'000;
 }
 
-Outcome PassTest::transform(StringRef IR, const Transform &Apply,
-                            bool ExpectsError) {
+Outcome PassChecker::load(StringRef IR) {
   Outcome Result;
-  Result.IRContext = std::make_shared<LLVMContext>();
-  const std::vector<std::string> &Remarks = collectRemarks(*Result.IRContext);
+  Result.Shared = std::make_shared<Outcome::State>();
+  Outcome::State &Own = *Result.Shared;
+  Own.Log = &collectRemarks(Own.IRContext);
+  Own.Source = IR.str();
   SMDiagnostic Problem;
-  Result.M = parseAssemblyString(IR.str(), Problem, *Result.IRContext);
-  if (!Result.M) {
+  Own.M = parseAssemblyString(IR.str(), Problem, Own.IRContext);
+  if (!Own.M) {
     ADD_FAILURE() << "line " << Problem.getLineNo() << ": "
                   << Problem.getMessage().str() << '\n'
                   << Problem.getLineContents().str();
-    Result.M = std::make_shared<Module>("", *Result.IRContext);
-    return Result;
   }
-  Module &M = *Result.M;
-  if (!isValid(M, "input"))
-    return Result;
+  if (!Own.M || !isValid(*Own.M, "input"))
+    Own.M = std::make_unique<Module>("", Own.IRContext);
+  Own.Provider = ContextProvider(Settings);
+  Own.Provider.get(*Own.M);
+  return Result;
+}
 
+bool PassChecker::transform(Outcome &Result, const Transform &Apply,
+                            bool ExpectsError,
+                            const ContextProvider &ForSecondRun) {
+  Outcome::State &Own = *Result.Shared;
+  Module &M = *Own.M;
+  StringRef IR = Own.Source;
   Result.Before = print(M);
-  check::Comparison Versions(M);
-  Result.Provider = ContextProvider(Settings);
-  CodeGenContext &Context = Result.Provider.get(M);
+  if (!Own.Versions)
+    Own.Versions.emplace(M);
+
+  CodeGenContext &Context = Result.getContext();
+  Own.Log->clear();
   bool ReportsChange = Apply(M, Context);
   Result.Text = print(M);
   Result.Errors = Context.GetError();
-  Result.Remarks = Remarks;
+  Result.Remarks = *Own.Log;
   if (!isValid(M, "output"))
-    return Result;
+    return ReportsChange;
+
   EXPECT_EQ(ReportsChange, !Result.isUnchanged()) << "the changed flag lies";
   EXPECT_EQ(Context.HasError(), ExpectsError) << Result.Errors;
   if (ExpectsError) {
     EXPECT_EQ(Result.Text, Result.Before) << "a refusal must change nothing";
-    return Result;
+    return ReportsChange;
   }
 
   check::CheckOptions Options = Checks;
@@ -188,40 +208,67 @@ Outcome PassTest::transform(StringRef IR, const Transform &Apply,
     EXPECT_EQ(check::listIllegalInstructions(M, Context), "") << Result.Text;
   }
   Result.Machine = Options.Machine;
-  if (ChecksBehavior)
-    checkBehavior(Versions, Options, Result.Text);
+  if (ChecksBehavior) {
+    Result.NumCompared =
+        checkBehavior(*Own.Versions, Options, Result.Text, ComparesEveryInput);
+    if (ReportsChange)
+      if (auto Fault = findFalsePromise(Result.getOriginal(), M, Options))
+        ADD_FAILURE() << "after -O2, " << *Fault << '\n' << Result.Text;
+  }
   checkStatedValues(IR, Result);
 
   if (ChecksSecondRun) {
-    ContextProvider Fresh(Settings);
-    EXPECT_FALSE(Apply(M, Fresh.get(M))) << "a second run reports a change";
+    EXPECT_FALSE(Apply(M, ForSecondRun.get(M)))
+        << "a second run reports a change";
     EXPECT_EQ(print(M), Result.Text) << "a second run changes the IR";
   }
+  return ReportsChange;
+}
+
+bool PassChecker::apply(Outcome &Subject, const Transform &Apply,
+                        bool ExpectsError) {
+  return transform(Subject, Apply, ExpectsError, Subject.Shared->Provider);
+}
+
+Outcome PassChecker::run(StringRef IR, const Transform &Apply) {
+  Outcome Result = load(IR);
+  // A new context shows whether the module itself records what was done.
+  transform(Result, Apply, /*ExpectsError=*/false, ContextProvider(Settings));
   return Result;
 }
 
-Outcome PassTest::run(StringRef IR, const Transform &Apply) {
-  return transform(IR, Apply, /*ExpectsError=*/false);
-}
-
-Outcome PassTest::run(StringRef IR, const PassFactory &Create) {
+Outcome PassChecker::run(StringRef IR, const PassFactory &Create) {
   return run(IR, legacyPasses({Create}));
 }
 
-Outcome PassTest::runExpectingError(StringRef IR, const Transform &Apply) {
-  return transform(IR, Apply, /*ExpectsError=*/true);
+Outcome PassChecker::runExpectingError(StringRef IR, const Transform &Apply) {
+  Outcome Result = load(IR);
+  apply(Result, Apply, /*ExpectsError=*/true);
+  return Result;
 }
 
-Outcome PassTest::runExpectingError(StringRef IR, const PassFactory &Create) {
+Outcome PassChecker::runExpectingError(StringRef IR,
+                                       const PassFactory &Create) {
   return runExpectingError(IR, legacyPasses({Create}));
 }
 
-std::string PassTest::readFile(StringRef Path) {
+std::string PassChecker::readFile(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (File)
     return (*File)->getBuffer().str();
   ADD_FAILURE() << Path.str() << ": " << File.getError().message();
   return "";
+}
+
+std::vector<std::string> PassChecker::listFiles(StringRef Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator File(Folder, Failure), End; File != End;
+       File.increment(Failure))
+    Paths.push_back(File->path());
+  EXPECT_FALSE(Paths.empty()) << Folder.str();
+  llvm::sort(Paths);
+  return Paths;
 }
 
 } // namespace IGC

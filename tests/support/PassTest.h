@@ -38,10 +38,16 @@ public:
   /// The context's errors, one on each line.
   std::string Errors;
   std::vector<std::string> Remarks;
+  /// The inputs, over all functions, on which both versions were run.
+  unsigned NumCompared = 0;
 
-  llvm::Module &getModule() const { return *M; }
+  llvm::Module &getModule() const { return *Shared->M; }
   llvm::Function &getFunction(llvm::StringRef Name = "f") const;
-  CodeGenContext &getContext() const { return Provider.getCurrent(); }
+  /// The module as it was before the first transform.
+  const llvm::Module &getOriginal() const {
+    return Shared->Versions->getOriginal();
+  }
+  CodeGenContext &getContext() const { return Shared->Provider.getCurrent(); }
   bool isUnchanged() const { return Text == Before; }
 
   /// Lists the opcodes of @f, or else of the first definition.
@@ -57,25 +63,34 @@ public:
   check::Environment Machine;
 
 private:
-  friend class PassTest;
+  friend class PassChecker;
 
-  std::shared_ptr<llvm::LLVMContext> IRContext;
-  std::shared_ptr<llvm::Module> M;
-  ContextProvider Provider;
+  /// Each member needs those before it.
+  struct State {
+    llvm::LLVMContext IRContext;
+    std::vector<std::string> *Log;
+    std::string Source;
+    std::unique_ptr<llvm::Module> M;
+    ContextProvider Provider;
+    std::optional<check::Comparison> Versions;
+  };
+  std::shared_ptr<State> Shared;
 };
 
 void PrintTo(const Outcome &Result, std::ostream *OS);
 
-class PassTest : public testing::Test {
+/// The checks. A test that needs several modules at once can have several.
+class PassChecker {
 protected:
-  PassTest();
+  PassChecker();
 
   /// Transforms \p IR, and fails the test unless:
   /// 1. the verifier accepts input and output, and no error is reported;
   /// 2. the output is legal, if ExpectsLegalOutput;
   /// 3. each function behaves as before wherever the original is defined, which
   ///    must be on some input for each one that is neither internal nor used,
-  ///    and for at least one function;
+  ///    and for at least one function. It does so after LLVM's -O2 as well,
+  ///    which is what turns a false promise into a wrong value;
   /// 4. the changed flag is true exactly when the IR differs;
   /// 5. a second run changes nothing;
   /// 6. each line `; f(a, b, c) = r` holds. `; cb0: ...` fills a buffer.
@@ -87,8 +102,16 @@ protected:
   Outcome runExpectingError(llvm::StringRef IR, const Transform &Apply);
   Outcome runExpectingError(llvm::StringRef IR, const PassFactory &Create);
 
+  /// The two steps of run(), for a test that edits the module or its context
+  /// first, or transforms it again. Returns whether the module changed.
+  Outcome load(llvm::StringRef IR);
+  bool apply(Outcome &Subject, const Transform &Apply,
+             bool ExpectsError = false);
+
   /// Takes a path from the root of the workspace.
   static std::string readFile(llvm::StringRef Path);
+  /// Returns the paths in a folder, in order. There must be some.
+  static std::vector<std::string> listFiles(llvm::StringRef Folder);
 
   ContextSettings Settings;
   /// Inputs, tolerances, the float model, and models of declared functions.
@@ -101,10 +124,15 @@ protected:
   /// Turn this off only for a utility that is not meant to run twice.
   bool ChecksSecondRun = true;
 
+  /// Fails the test if any input cannot be compared.
+  bool ComparesEveryInput = false;
+
 private:
-  Outcome transform(llvm::StringRef IR, const Transform &Apply,
-                    bool ExpectsError);
+  bool transform(Outcome &Subject, const Transform &Apply, bool ExpectsError,
+                 const ContextProvider &ForSecondRun);
 };
+
+class PassTest : public testing::Test, protected PassChecker {};
 
 testing::Matcher<const Outcome &> IsUnchanged();
 testing::Matcher<const Outcome &> HasText(const std::string &Part);

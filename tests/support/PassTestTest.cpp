@@ -4,6 +4,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/MDBuilder.h"
 #include "gtest/gtest-spi.h"
 
 using namespace llvm;
@@ -56,6 +57,28 @@ TEST_F(PassTest, AddedPoisonFails) {
     return !HadFlag;
   };
   EXPECT_NONFATAL_FAILURE(run(AddOne, AddFlag), "@f(0x7f): the result differs");
+}
+
+TEST_F(PassTest, FalsePromiseFailsOnceItIsOptimized) {
+  auto Promise = [](Module &M, CodeGenContext &) {
+    MDBuilder Builder(M.getContext());
+    MDNode *Scope = MDNode::get(M.getContext(),
+                                Builder.createAnonymousAliasScope(
+                                    Builder.createAnonymousAliasScopeDomain()));
+    getFirst(M).setMetadata(LLVMContext::MD_alias_scope, Scope);
+    getFirst(M).getNextNode()->setMetadata(LLVMContext::MD_noalias, Scope);
+    return true;
+  };
+  ChecksSecondRun = false;
+  EXPECT_NONFATAL_FAILURE(run(R"(
+    define i8 @f(i8* %p, i8* %q) {
+      store i8 1, i8* %p
+      %r = load i8, i8* %q
+      store i8 2, i8* %p
+      ret i8 %r
+    })",
+                              Promise),
+                          "after -O2");
 }
 
 TEST_F(PassTest, FunctionThatIsNeverDefinedFails) {

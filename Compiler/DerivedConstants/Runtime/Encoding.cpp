@@ -5,12 +5,16 @@
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 
 #include <algorithm>
+#include <functional>
 
 using namespace IGC;
 using namespace IGC::derived;
 
 static constexpr uint8_t Magic[] = {'I', 'G', 'D', 'C'};
-static constexpr unsigned Version = 1;
+static constexpr unsigned NewestVersion = 2;
+/// From version 2, this bit of an operation's type says that it keeps
+/// denormals.
+static constexpr uint8_t KeepsDenormalsBit = 0x80;
 
 static constexpr size_t VersionOffset = 4;
 static constexpr size_t SizeOffset = 6;
@@ -46,14 +50,19 @@ void derived::seal(std::vector<uint8_t> &Bytes) {
 
 std::vector<uint8_t> derived::encode(const Listing &L) {
   std::vector<uint8_t> Bytes(std::begin(Magic), std::end(Magic));
-  append(Bytes, Version, 2);
+  // The oldest version that can say it, so that older evaluators open it.
+  bool NeedsSecond = std::any_of(L.Operations.begin(), L.Operations.end(),
+                                 std::mem_fn(&Operation::KeepsDenormals));
+  append(Bytes, NeedsSecond ? 2 : 1, 2);
   append(Bytes, 0, 4); // The size, which seal() fills in.
   append(Bytes, L.Flush.Half | L.Flush.Float << 1 | L.Flush.Double << 2, 1);
   append(Bytes, L.Results.size(), 1);
   append(Bytes, L.Operations.size(), 2);
   for (const Operation &O : L.Operations) {
     append(Bytes, static_cast<uint8_t>(O.Op), 1);
-    append(Bytes, static_cast<uint8_t>(O.Type), 1);
+    append(Bytes,
+           static_cast<uint8_t>(O.Type) | O.KeepsDenormals * KeepsDenormalsBit,
+           1);
     for (unsigned I = 0; I < getArity(O.Op); ++I)
       append(Bytes, O.Operands[I], 2);
     if (O.Op == Opcode::Constant)
@@ -78,10 +87,10 @@ static std::string checkEnvelope(const uint8_t *Bytes, size_t Size) {
     return "the program is cut short, at " + std::to_string(Size) + " bytes";
 
   uint64_t Found = readLittleEndian(Bytes + VersionOffset, 2);
-  if (Found != Version)
+  if (Found == 0 || Found > NewestVersion)
     return "the program has version " + std::to_string(Found) +
-           (Found > Version ? ", which is newer than this evaluator"
-                            : ", which does not exist");
+           (Found ? ", which is newer than this evaluator"
+                  : ", which does not exist");
 
   uint64_t Stated = readLittleEndian(Bytes + SizeOffset, 4);
   if (Stated != Size)
@@ -101,8 +110,8 @@ namespace {
 /// Each step returns what is wrong, or null.
 class BodyReader {
 public:
-  BodyReader(const uint8_t *Begin, const uint8_t *End)
-      : Next(Begin), End(End) {}
+  BodyReader(const uint8_t *Begin, const uint8_t *End, unsigned Version)
+      : Next(Begin), End(End), Version(Version) {}
 
   const char *readListing(Listing &L);
 
@@ -121,6 +130,7 @@ private:
 
   const uint8_t *Next;
   const uint8_t *End;
+  unsigned Version;
   bool Overran = false;
 };
 
@@ -131,10 +141,13 @@ const char *BodyReader::readOperation(Listing &L) {
   uint64_t Type = read(1);
   if (Op >= static_cast<unsigned>(Opcode::Count))
     return "there is no such opcode";
+  bool KeepsDenormals = Version >= 2 && Type & KeepsDenormalsBit;
+  Type -= KeepsDenormals * KeepsDenormalsBit;
   if (Type >= NumValueTypes)
     return "there is no such type";
 
   Operation O{static_cast<Opcode>(Op), static_cast<ValueType>(Type)};
+  O.KeepsDenormals = KeepsDenormals;
   for (unsigned I = 0, Arity = getArity(O.Op); I < Arity; ++I)
     O.Operands[I] = read(2);
   if (O.Op == Opcode::Constant) {
@@ -186,7 +199,8 @@ std::optional<Listing> derived::decode(const uint8_t *Bytes, size_t Size,
   if (!Error.empty())
     return std::nullopt;
   Listing L;
-  BodyReader Reader(Bytes + BodyOffset, Bytes + Size - ChecksumSize);
+  BodyReader Reader(Bytes + BodyOffset, Bytes + Size - ChecksumSize,
+                    readLittleEndian(Bytes + VersionOffset, 2));
   if (const char *Fault = Reader.readListing(L)) {
     Error = "the program is invalid after " +
             std::to_string(L.Operations.size()) + " operations: " + Fault;

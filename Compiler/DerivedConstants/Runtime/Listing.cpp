@@ -139,6 +139,8 @@ static void printOperation(const Operation &O, std::ostream &OS) {
   OS << getName(O.Op) << (isFloat(O.Type) ? " f" : " i") << getBits(O.Type);
   for (unsigned I = 0; I < getArity(O.Op); ++I)
     OS << (I ? ", %" : " %") << O.Operands[I];
+  if (O.KeepsDenormals)
+    OS << ", keeping denormals";
 
   if (O.Op == Opcode::Constant) {
     OS << " 0x" << std::hex << O.Immediate << std::dec;

@@ -44,6 +44,8 @@ struct Operation {
   std::array<ValueId, 3> Operands = {};
   /// A constant's bits, or a packed BufferAddress or ResourceField.
   uint64_t Immediate = 0;
+  /// Exempts it from the program's flush modes.
+  bool KeepsDenormals = false;
 };
 
 struct BufferAddress {

@@ -54,7 +54,9 @@ private:
 static Step makeStep(const Listing &L, ValueId Id) {
   const Operation &O = L.Operations[Id];
   ValueType First = L.getType(O.Operands[0]);
-  Kernel Run = selectFloatKernel(O.Op, O.Type, First, L.Flush);
+  Kernel Run = selectFloatKernel(
+      O.Op, O.Type, First,
+      O.KeepsDenormals ? FlushModes{false, false, false} : L.Flush);
   return {Run ? Run : selectIntegerKernel(O.Op), getMask(getBits(O.Type)), Id,
           O.Operands, uint8_t(getBits(First))};
 }

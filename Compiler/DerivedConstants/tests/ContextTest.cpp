@@ -37,8 +37,9 @@ TEST(ContextTest, FillsEveryField) {
   CodeGenContext &Context = Shader.getContext();
   Context.m_constantPayloadNextAvailableGRFOffset = 22;
   Shader.moveAndCheck();
+  // Dword 7 is padding.
   EXPECT_THAT(Shader.listOpcodes(),
-              ElementsAre("load", "payload[6]", "payload[7]"));
+              ElementsAre("load", "payload[6]", "payload[8]"));
   EXPECT_EQ(reinterpret_cast<uintptr_t>(
                 Context.m_ConstantBufferReplaceShaderPatterns) %
                 16,
@@ -48,14 +49,14 @@ TEST(ContextTest, FillsEveryField) {
               ElementsAre(12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 24));
   EXPECT_EQ(Context.m_ConstantBufferReplaceSize, 2U);
   EXPECT_EQ(Context.m_constantPayloadOffsets.DerivedConstantsOffset, 24);
-  EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 36U);
+  EXPECT_EQ(Context.m_constantPayloadNextAvailableGRFOffset, 40U);
 }
 
 TEST(ContextTest, NothingMovesWhereItMayNot) {
   EXPECT_FALSE(
       TestShader(wrapInFunction(Square), ShaderType::OPENCL_SHADER).runPass());
   EXPECT_FALSE(TestShader(wrapInFunction(Square, "target datalayout = \"E\""))
-                   .runPass());
+                   .runUnchecked());
   for (unsigned Offset : {509U, 512U, 4096U, UINT32_MAX}) {
     TestShader Shader(wrapInFunction(Square));
     Shader.getContext().m_constantPayloadNextAvailableGRFOffset = Offset;
@@ -177,7 +178,7 @@ TEST_F(TwoRunsTest, ExtendsAProgramThatTheDriverPutInPlaceOfTheFirst) {
   std::memcpy(Context.m_ConstantBufferReplaceShaderPatterns,
               Other.getContext().m_ConstantBufferReplaceShaderPatterns, Size);
 
-  EXPECT_TRUE(Shader.runPass());
+  EXPECT_TRUE(Shader.runUnchecked());
   EXPECT_THAT(Shader.listOpcodes("late"),
               ElementsAre("payload[4]", "payload[5]"));
   // The squares of 2 and 3 are 4 and 9.
@@ -187,7 +188,7 @@ TEST_F(TwoRunsTest, ExtendsAProgramThatTheDriverPutInPlaceOfTheFirst) {
 
 TEST_F(TwoRunsTest, StartsAfreshWhenTheDriverDropsTheProgram) {
   Context.m_ConstantBufferReplaceShaderPatterns = nullptr;
-  EXPECT_TRUE(Shader.runPass());
+  EXPECT_TRUE(Shader.runUnchecked());
   EXPECT_THAT(Shader.listOpcodes("late"),
               ElementsAre("payload[4]", "payload[5]"));
   EXPECT_EQ(Context.m_constantPayloadOffsets.DerivedConstantsOffset, 16);
@@ -196,8 +197,8 @@ TEST_F(TwoRunsTest, StartsAfreshWhenTheDriverDropsTheProgram) {
 
 TEST_F(TwoRunsTest, ChangedDenormalModesAreAnError) {
   Shader.retainDenormals();
-  EXPECT_FALSE(Shader.runPass());
-  EXPECT_THAT(Context.GetError(), HasSubstr("denormal modes have changed"));
+  EXPECT_THAT(Shader.runExpectingError(),
+              HasSubstr("denormal modes have changed"));
 }
 
 TEST_F(TwoRunsTest, DamagedProgramIsAnErrorAndFoldsToNothing) {
@@ -213,8 +214,7 @@ TEST_F(TwoRunsTest, DamagedProgramIsAnErrorAndFoldsToNothing) {
   EXPECT_THAT(Results, ElementsAre(0, 5, 9));
 
   Bytes[Size / 2] ^= 1;
-  EXPECT_FALSE(Shader.runPass());
-  EXPECT_THAT(Context.GetError(), HasSubstr("checksum"));
+  EXPECT_THAT(Shader.runExpectingError(), HasSubstr("checksum"));
 }
 
 PreservedAnalyses runNewPass(TestShader &Shader) {

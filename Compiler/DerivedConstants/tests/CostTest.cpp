@@ -196,10 +196,10 @@ void expectCostlyCall(StringRef Name, StringRef Parameters, StringRef Arguments,
               Callee, Arguments)
           .str(),
       formatv("declare float @{0}({1})", Callee, Parameters).str()));
-  bool IsKnown = Name.contains("GenISA") ||
-                 Shader.getOriginal().getFunction(Callee)->getIntrinsicID();
   Shader.leaveFreeDwords(1);
   ASSERT_TRUE(Shader.runPass());
+  bool IsKnown = Name.contains("GenISA") ||
+                 Shader.getOriginal().getFunction(Callee)->getIntrinsicID();
   EXPECT_FLOAT_EQ(bit_cast<float>(Shader.evaluate(0x3f000000).at(0)),
                   IsKnown ? Result : 2);
 }

@@ -32,7 +32,7 @@ void expectRefusal(StringRef Definition, StringRef Reason) {
       (Definition + "\n%r = mul i32 %a, %a\nUSE(i32 %r)").str(), ResInfo));
   Shader.getContext().getModuleMetaData()->pushInfo.inlineConstantBufferSlot =
       9;
-  EXPECT_FALSE(Shader.runPass()) << Definition.str();
+  EXPECT_FALSE(Shader.runUnchecked()) << Definition.str();
   EXPECT_THAT(Shader.getRemarks(), Contains(HasSubstr(Reason.str())));
   EXPECT_EQ(Shader.getContext().m_ConstantBufferReplaceShaderPatterns, nullptr);
 }
@@ -75,7 +75,7 @@ TEST(RootsTest, AddressBitsAboveTheIndexAreNotLost) {
         makeSteppedLoad("32:32:32:16", 0xfffc, 8),
         makeSteppedLoad("64:64:64:32", 0x100000004, 0)}) {
     TestShader Shader(Text);
-    EXPECT_FALSE(Shader.runPass()) << Text;
+    EXPECT_FALSE(Shader.runUnchecked()) << Text;
     EXPECT_THAT(Shader.getRemarks(), Contains(HasSubstr("out of range")));
   }
 }
@@ -209,7 +209,7 @@ TEST(MeaningTest, PowiTakesANarrowSignedExponent) {
     %r = call <2 x float> @llvm.powi.v2f32.i16(<2 x float> %a, i16 %n)
     USE(<2 x float> %r))",
       "declare <2 x float> @llvm.powi.v2f32.i16(<2 x float>, i16)"));
-  EXPECT_TRUE(Shader.runPass());
+  EXPECT_TRUE(Shader.runUnchecked());
   EXPECT_THAT(Shader.evaluate({0x40000000, 0xbf000000, 0xfffd}),
               ElementsAre(0x3e000000, 0xc1000000));
 }
@@ -303,10 +303,7 @@ TEST(LimitsTest, ChainLongerThanAProgramMovesInPartOnASmallStack) {
   for (unsigned I = 0; I < 20000; ++I)
     Body += formatv("%v{0} = add i32 %v{1}, %v0\n", I + 1, I);
   TestShader Shader(wrapInFunction(Body + "USE(i32 %v20000)"));
-  auto Work = [&] {
-    EXPECT_TRUE(Shader.runPass());
-    EXPECT_GT(Shader.expectSameBehavior(/*NumInputs=*/2), 0U);
-  };
+  auto Work = [&] { EXPECT_TRUE(Shader.runPass(/*NumInputs=*/2)); };
   auto StackBytes = llvm::thread::DefaultStackSize;
   StackBytes = 512 << 10;
   llvm::thread(StackBytes, Work).join();

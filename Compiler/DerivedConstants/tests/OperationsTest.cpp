@@ -4,7 +4,7 @@
 #include "Compiler/DerivedConstants/tests/TestForms.h"
 #include "Compiler/DerivedConstants/tests/TestShader.h"
 #include "Compiler/Target/GenISA.h"
-#include "tools/check/execute/Random.h"
+#include "tools/check/generate/Generator.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,20 +23,18 @@ namespace {
 
 class ShaderWriter {
 public:
-  /// Returns the name of the last of the lines. Those whose operands are all
-  /// constant begin with `%k`.
-  std::string add(StringRef Lines, bool IsConstant = true) {
+  /// Returns the name of the last of the lines.
+  std::string add(StringRef Lines) {
     std::string Name;
     for (StringRef Line : split(Lines, '\n')) {
-      Name = getNextName(IsConstant);
+      Name = getNextName();
       Body += (Name + " = " + Line + "\n").str();
       ++Count;
     }
     return Name;
   }
 
-  std::string add(const Form &F, ArrayRef<std::string> Operands,
-                  bool IsConstant = true) {
+  std::string add(const Form &F, ArrayRef<std::string> Operands) {
     std::string Typed[3];
     for (unsigned I = 0; I < Operands.size(); ++I)
       Typed[I] = F.Operands[I].getName() + " " + Operands[I];
@@ -44,11 +42,11 @@ public:
     std::string Text = F.Text;
     const std::string Values[] = {F.Result.getName(), Typed[0],
                                   Typed[1],           Typed[2],
-                                  Operands.back(),    getNextName(IsConstant)};
+                                  Operands.back(),    getNextName()};
     for (unsigned I = 0; I < std::size(Values); ++I)
       if (size_t At = Text.find("{" + utostr(I) + "}"); At != std::string::npos)
         Text.replace(At, 3, Values[I]);
-    return add(Text, IsConstant);
+    return add(Text);
   }
 
   /// Returns a copy of \p Name that costs the GPU something.
@@ -77,27 +75,39 @@ public:
   }
 
 private:
-  std::string getNextName(bool IsConstant) const {
-    return (IsConstant ? "%k" : "%v") + utostr(Count);
-  }
+  std::string getNextName() const { return "%v" + utostr(Count); }
 
   std::string Body;
   std::set<std::string> Declarations;
   unsigned Count = 0;
 };
 
-/// Counts the constant-only instructions that stay, but for those that only
-/// bring a constant into a register.
+/// Counts the instructions that depend on constant buffers alone, but for those
+/// that only bring a constant into a register.
 unsigned countConstantWork(const Module &M) {
-  return count_if(instructions(M.getFunction("f")), [](const Instruction &I) {
-    return I.getName().take_front() == "k" &&
-           !isa<LoadInst, InsertElementInst>(I) &&
-           getCalledGenISA(I) != GenISA::RuntimeValue;
-  });
+  SmallPtrSet<const Value *, 32> Uniform;
+  unsigned Count = 0;
+  for (const Instruction &I : instructions(M.getFunction("f"))) {
+    auto IsUniform = [&](const Value *V) { return Uniform.contains(V); };
+    const auto *Load = dyn_cast<LoadInst>(&I);
+    bool IsRead = getCalledGenISA(I) == GenISA::RuntimeValue ||
+                  (Load && check::isResource(Load->getPointerAddressSpace()));
+    if (!IsRead &&
+        (I.getType()->isVoidTy() || none_of(I.operands(), IsUniform) ||
+         !all_of(I.operands(), [&](const Value *V) {
+           return isa<Constant>(V) || IsUniform(V);
+         })))
+      continue;
+    Uniform.insert(&I);
+    bool ReadsBoolean = isa<ICmpInst>(I) && getCalledGenISA(*I.getOperand(0)) ==
+                                                GenISA::RuntimeValue;
+    Count += !IsRead && !ReadsBoolean && !isa<InsertElementInst>(I);
+  }
+  return Count;
 }
 
 /// Checks the forms together, which takes far less time than one by one.
-void checkForms(ArrayRef<Form> Forms) {
+void checkForms(ArrayRef<Form> Forms, unsigned NumInputs = 45) {
   ShaderWriter Writer;
   for (const Form &F : Forms) {
     SmallVector<std::string, 3> Operands;
@@ -117,10 +127,9 @@ void checkForms(ArrayRef<Form> Forms) {
     TestShader Shader(Writer.finish());
     if (Retains)
       Shader.retainDenormals();
-    ASSERT_TRUE(Shader.runPass());
+    ASSERT_TRUE(Shader.runPass(NumInputs));
     EXPECT_EQ(countConstantWork(*Shader.getContext().getModule()), 0U)
         << Shader.print();
-    ASSERT_GT(Shader.expectSameBehavior(/*NumInputs=*/45), 0U);
   }
 }
 
@@ -137,7 +146,7 @@ TEST(OperationsTest, EachMovesAndGivesTheSameBits) {
       std::vector<Form> Batch;
       for (const Form &F : getForms({Lane, Count})) {
         if (mayTrap(F))
-          checkForms(F);
+          checkForms(F, /*NumInputs=*/200);
         else
           Batch.push_back(F);
         if (Batch.size() == 16)
@@ -150,60 +159,10 @@ TEST(OperationsTest, EachMovesAndGivesTheSameBits) {
   }
 }
 
-/// Mixes constant and varying values, and uses every one of them.
-class RandomShader {
-public:
-  explicit RandomShader(uint64_t Seed) : Source(Seed) {
-    Pool.push_back({{Dword}, "%x", false});
-    Pool.push_back({{Scalars[6]}, "%y", false});
-    for (unsigned Step = 0; Step < 30; ++Step)
-      addOperation();
-    for (const Known &Value : Pool)
-      if (!Value.IsUsed || Source.oneIn(8))
-        Writer.use(Value.T, Value.Name);
-  }
-
-  ShaderWriter Writer;
-
-private:
-  struct Known {
-    Shape T;
-    std::string Name;
-    bool IsConstant;
-    bool IsUsed = false;
-  };
-
-  Known &pick(Shape T) {
-    for (Known &Value : reverse(Pool))
-      if (Value.T.getName() == T.getName() && !Source.oneIn(3))
-        return Value;
-    return Pool.emplace_back(Known{T, Writer.load(T, Source.below(32)), true});
-  }
-
-  void addOperation() {
-    Shape T = Source.pick(Pool).T;
-    if (T.Count > 4 || Source.oneIn(4))
-      T = {Source.pick(Scalars), Source.pick({0U, 0U, 0U, 2U, 3U, 4U})};
-    Form F = Source.pick(getForms(T));
-    std::vector<std::string> Operands;
-    bool IsConstant = true;
-    for (Shape Operand : F.Operands) {
-      Known &Value = pick(Operand);
-      Value.IsUsed = true;
-      IsConstant &= Value.IsConstant;
-      Operands.push_back(Value.Name);
-    }
-    Pool.push_back({F.Result, Writer.add(F, Operands, IsConstant), IsConstant});
-  }
-
-  check::Random Source;
-  std::vector<Known> Pool;
-};
-
 TEST(OperationsTest, RandomShadersKeepTheirMeaningAndLoseTheirConstantWork) {
   unsigned Before = 0, After = 0, Compared = 0;
   for (unsigned Seed = 0; Seed < 150 && !HasFailure(); ++Seed) {
-    std::string Text = RandomShader(Seed).Writer.finish();
+    std::string Text = check::writeProgram(Seed, check::getShaderRecipe());
     SCOPED_TRACE(Text);
     TestShader Shader(Text);
     if (Seed % 2)
@@ -212,7 +171,7 @@ TEST(OperationsTest, RandomShadersKeepTheirMeaningAndLoseTheirConstantWork) {
     if (IsTight)
       Shader.leaveFreeDwords(Seed % 20);
     Shader.runPass();
-    Compared += Shader.expectSameBehavior();
+    Compared += Shader.countCompared();
     EXPECT_LE(Shader.getContext().m_constantPayloadNextAvailableGRFOffset,
               512U);
     if (!IsTight) {
@@ -222,8 +181,8 @@ TEST(OperationsTest, RandomShadersKeepTheirMeaningAndLoseTheirConstantWork) {
   }
   std::cout << Before - After << " of " << Before
             << " constant-only instructions left the shaders; " << Compared
-            << " scalars were compared\n";
-  EXPECT_GT(Compared, 10000U);
+            << " runs were compared\n";
+  EXPECT_EQ(Compared, 150U * 12);
   EXPECT_LE(After, Before / 10);
 }
 

@@ -2,11 +2,9 @@
 
 #include "Compiler/Legalize/Driver/Refusals.h"
 
-#include "Compiler/Legalize/Driver/Dispatch.h"
-#include "Compiler/Legalize/Rewrites/AggregateSplitter.h"
-#include "Compiler/Legalize/Rewrites/Division.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
+#include "Compiler/Target/BackEnd.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -38,16 +36,6 @@ Refusal IGC::findOversizedValue(const Instruction &I, TypeInfo &Types) {
   return Reason;
 }
 
-bool IGC::isNeverRefused(const Instruction &I) {
-  // OpenCL's longest vector is far within the limits, whatever its lanes are.
-  constexpr unsigned ShortVectorLanes = 16;
-  if (isa<StoreInst, InsertElementInst>(I))
-    return isConstantVector(*I.getOperand(0)) &&
-           getLaneCount(I.getOperand(0)->getType()) <= ShortVectorLanes;
-  return isa<BinaryOperator, CmpInst, SelectInst>(I) &&
-         (I.getType()->isIntegerTy(1) || I.getType()->isDoubleTy());
-}
-
 static Type *getStoredType(const Instruction &I) {
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
     return Alloca->getAllocatedType();
@@ -63,11 +51,10 @@ static bool isPassThrough(const Instruction &I) {
 }
 
 /// Whether odd widths in \p I are dealt with, though it has no rule.
-static bool isKnownToWidthLowering(const Instruction &I, TypeInfo &Types) {
+static bool isKnownToWidthLowering(const Instruction &I) {
   return isa<BinaryOperator, ICmpInst, TruncInst, ZExtInst, SExtInst,
              BitCastInst, SelectInst, PHINode, FreezeInst, InsertElementInst,
-             ExtractElementInst>(I) ||
-         AggregateSplitter::handles(I, Types);
+             ExtractElementInst>(I);
 }
 
 /// New code for an edge goes before the terminator, or after an invoke.
@@ -101,17 +88,16 @@ Refusal IGC::findMergeRefusal(const ReturnInst &Exit, TypeInfo &Types) {
   return findOversizedValue(Exit, Types);
 }
 
-static Refusal findOperationRefusal(const Instruction &I, TypeInfo &Types,
-                                    const LegalizeOptions &Options) {
-  const DataLayout &Layout = Types.getLayout();
-  bool HasRule = findRule(I, Types, Options);
+static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
+  TypeInfo &Types = R.getTypes();
+  const DataLayout &Layout = R.getLayout();
+  const Rule *Row = findOperationRule(I, R);
   bool IsOdd = hasOddWidth(I, Types) && !isPassThrough(I);
   bool IsPacked =
       isa<BitCastInst, LoadInst, StoreInst>(I) && hasType(I, isBoolVector);
-  bool IsDivided = !Options.Target.HasFDiv && isExpandedDivision(I);
-  if (!HasRule && !IsOdd && !IsPacked && !IsDivided &&
-      !AggregateSplitter::handles(I, Types))
+  if (!Row && !IsOdd && !IsPacked)
     return std::nullopt;
+  unsigned Traits = Row ? Row->Traits : rule::None;
 
   if (Refusal Reason = findOversizedValue(I, Types))
     return Reason;
@@ -121,32 +107,30 @@ static Refusal findOperationRefusal(const Instruction &I, TypeInfo &Types,
     return "a scalable vector has no fixed size";
   if (IsOdd && I.isAtomic())
     return "the target has no atomic access of this width";
-  if (IsOdd && !HasRule && !isKnownToWidthLowering(I, Types))
+  if (IsOdd && !Row && !isKnownToWidthLowering(I))
     return "this operation exists only for 8, 16, 32 and 64 bits";
   if (hasNoRoomForCode(I))
     return NoRoom;
 
-  // These rewrites take a float apart, and know only the formats of GPUs.
-  if (HasRule && isa<BinaryOperator, CastInst, CallInst>(I) &&
-      !isa<BitCastInst>(I) && hasType(I, [](Type *T) {
+  if (Traits & rule::TakesFloatsApart && hasType(I, [](Type *T) {
         return T->isFPOrFPVectorTy() && T->getScalarSizeInBits() > 64;
       }))
     return "the target has no float wider than double";
-  if (HasRule && isa<PtrToIntInst, IntToPtrInst, GetElementPtrInst>(I) &&
-      hasType(I, [&](Type *T) {
+  if (Traits & rule::TakesPointersApart && hasType(I, [&](Type *T) {
         return T->isPtrOrPtrVectorTy() &&
                Layout.getPointerTypeSizeInBits(T) > 64;
       }))
     return "the target has no pointer wider than 64 bits";
   if (Layout.isBigEndian() &&
-      (IsOdd || IsPacked || AggregateSplitter::handles(I, Types)))
+      (IsOdd || IsPacked || (!isa<CallBase>(I) && hasType(I, [&](Type *T) {
+         return T->isAggregateType() && Types.isIrregular(T);
+       }))))
     return BigEndian;
   return std::nullopt;
 }
 
 /// Judges the instructions that the constant operands of \p I would become.
-static Refusal findConstantRefusal(const Instruction &I, TypeInfo &Types,
-                                   const LegalizeOptions &Options) {
+static Refusal findConstantRefusal(const Instruction &I, Rewriter &R) {
   SmallVector<const User *> Pending = {&I};
   SmallPtrSet<const Value *, 8> Seen;
   while (!Pending.empty())
@@ -155,29 +139,63 @@ static Refusal findConstantRefusal(const Instruction &I, TypeInfo &Types,
           !Seen.insert(Operand).second)
         continue;
       Pending.push_back(cast<User>(Operand));
-      if (Refusal Reason = Types.findExceededLimit(Operand->getType()))
+      if (Refusal Reason = R.getTypes().findExceededLimit(Operand->getType()))
         return Reason;
       if (const auto *E = dyn_cast<ConstantExpr>(Operand)) {
         unique_value Exposed(E->getAsInstruction());
-        if (Refusal Reason = findOperationRefusal(cast<Instruction>(*Exposed),
-                                                  Types, Options))
+        if (Refusal Reason =
+                findOperationRefusal(cast<Instruction>(*Exposed), R))
           return Reason;
       }
     }
   return std::nullopt;
 }
 
-Refusal IGC::findRefusal(const Instruction &I, TypeInfo &Types,
-                         const LegalizeOptions &Options) {
+static Refusal findInstructionRefusal(const Instruction &I, Rewriter &R) {
   if (any_of(I.operands(),
-             [&](Value *V) { return needsExpansion(*V, Options); })) {
+             [&](Value *V) { return needsExpansion(*V, R.getOptions()); })) {
     const auto *Call = dyn_cast<CallBase>(&I);
     if (Call && Call->isInlineAsm())
       return "inline assembly may need its constant expression as an immediate";
     if (I.isEHPad() || hasNoRoomForCode(I))
       return "exception handling leaves no place to expand a constant";
-    if (Refusal Reason = findConstantRefusal(I, Types, Options))
+    if (Refusal Reason = findConstantRefusal(I, R))
       return Reason;
   }
-  return findOperationRefusal(I, Types, Options);
+  return findOperationRefusal(I, R);
+}
+
+/// Whether \p Return is an exit, or a loop may yet part it from its suspend
+/// call.
+static bool mayBecomeExit(const ReturnInst &Return, Rewriter &R) {
+  for (const Instruction &I : drop_begin(reverse(*Return.getParent()))) {
+    if (target::isSuspendCall(I))
+      return false;
+    auto [Row, IsUnusual] = matchRule(I, R);
+    if (IsUnusual || (Row && Row->Traits & rule::BuildsLoop))
+      break;
+  }
+  return true;
+}
+
+std::optional<LegalizeResult> IGC::findRefusal(const Findings &Found,
+                                               Rewriter &R) {
+  SmallVector<ArrayRef<Instruction *>> Lists = {Found.Candidates};
+  append_range(Lists, make_second_range(Found.Batches));
+  for (ArrayRef<Instruction *> List : Lists)
+    for (Instruction *I : List)
+      if (Refusal Reason = findInstructionRefusal(*I, R))
+        return {{false, 0, I, *Reason}};
+
+  SmallVector<ReturnInst *> Exits;
+  if (Found.Returns > 1)
+    for (BasicBlock &Block : R.getFunction())
+      if (auto *Return = dyn_cast<ReturnInst>(&Block.back());
+          Return && mayBecomeExit(*Return, R))
+        Exits.push_back(Return);
+  if (Exits.size() > 1)
+    for (ReturnInst *Exit : Exits)
+      if (Refusal Reason = findMergeRefusal(*Exit, R.getTypes()))
+        return {{false, 0, Exit, *Reason}};
+  return std::nullopt;
 }

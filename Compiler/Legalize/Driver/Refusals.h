@@ -2,30 +2,17 @@
 
 #pragma once
 
-#include "Compiler/Legalize/Options.h"
-#include "Compiler/Legalize/TypeInfo.h"
-
-#include <optional>
-#include <string>
-
-namespace llvm {
-class Instruction;
-class ReturnInst;
-} // namespace llvm
+#include "Compiler/Legalize/Driver/Rules.h"
+#include "Compiler/Legalize/Legalize.h"
 
 namespace IGC {
 
-/// Says why \p I cannot be made legal, or returns nothing if it can.
-std::optional<std::string> findRefusal(const llvm::Instruction &I,
-                                       TypeInfo &Types,
-                                       const LegalizeOptions &Options);
+/// Returns the first of \p Found that cannot be made legal, and the reason.
+std::optional<LegalizeResult> findRefusal(const Findings &Found, Rewriter &R);
 
 /// Says why \p Exit cannot hand its value to a phi before a common return.
 std::optional<std::string> findMergeRefusal(const llvm::ReturnInst &Exit,
                                             TypeInfo &Types);
-
-/// A quick test that covers most candidates. \p I must have no unusual value.
-bool isNeverRefused(const llvm::Instruction &I);
 
 /// Says why a value that \p I makes or takes cannot be split into its lanes.
 std::optional<std::string> findOversizedValue(const llvm::Instruction &I,

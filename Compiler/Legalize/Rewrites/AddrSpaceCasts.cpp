@@ -16,7 +16,7 @@ static bool givesNull(const User &Cast) {
 
 bool IGC::isLoweredAddrSpaceCast(const User &Cast,
                                  const LegalizeOptions &Options) {
-  return Options.IsOpenCL &&
+  return Options.IsOpenCL && Options.HasGPUAddressSpaces &&
          Cast.getOperand(0)->getType()->getPointerAddressSpace() ==
              ADDRESS_SPACE_LOCAL &&
          Cast.getType()->getPointerAddressSpace() != ADDRESS_SPACE_PRIVATE &&
@@ -26,8 +26,6 @@ bool IGC::isLoweredAddrSpaceCast(const User &Cast,
 // addrspacecast ptr addrspace(3) %p to ptr addrspace(4)
 //   --> inttoptr (window start + zext (ptrtoint %p to i16))
 Value *IGC::lowerAddrSpaceCast(AddrSpaceCastInst &I, Rewriter &R) {
-  if (!isLoweredAddrSpaceCast(I, R.getOptions()))
-    return nullptr;
   if (givesNull(I))
     return Constant::getNullValue(I.getType());
   IRBuilderBase &B = R.getBuilder();

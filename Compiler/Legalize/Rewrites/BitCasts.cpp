@@ -4,6 +4,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
+#include "Compiler/Target/BackEnd.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/PatternMatch.h"
@@ -22,7 +23,7 @@ static bool hasPlainLanes(Type *T) {
 static Value *getVectorBehind(Value *V, const DataLayout &Layout) {
   auto *Cast = dyn_cast<BitCastInst>(V);
   if (!Cast || !Layout.isLittleEndian() || !hasPlainLanes(Cast->getSrcTy()) ||
-      !isNonNativeInteger(Cast->getType(), Layout))
+      !target::isNonNativeInteger(Cast->getType(), Layout))
     return nullptr;
   return Cast->getOperand(0);
 }
@@ -30,8 +31,6 @@ static Value *getVectorBehind(Value *V, const DataLayout &Layout) {
 // bitcast <2 x float> <float 0.0, float 1.875> to double
 //   --> double 1.0
 Value *IGC::foldConstantBitCast(BitCastInst &I, Rewriter &R) {
-  if (!I.getType()->isDoubleTy() || !isConstantVector(*I.getOperand(0)))
-    return nullptr;
   return dyn_cast_or_null<ConstantFP>(
       ConstantFoldInstruction(&I, R.getLayout()));
 }
@@ -91,10 +90,10 @@ Value *IGC::lowerTruncOfVector(TruncInst &I, Rewriter &R) {
 // extractelement (bitcast (trunc (bitcast <4 x i32> %v to i128) to i96)
 //                 to <3 x i32>), %i
 //   --> extractelement %v, %i
-bool IGC::bypassTruncOfVector(TruncInst &I, Rewriter &R) {
+Value *IGC::bypassTruncOfVector(TruncInst &I, Rewriter &R) {
   Value *Vector = getVectorBehind(I.getOperand(0), R.getLayout());
   if (!Vector)
-    return false;
+    return nullptr;
   SmallVector<ExtractElementInst *> Extracts;
   for (User *Cast : I.users()) {
     if (!isa<BitCastInst>(Cast) || !hasPlainLanes(Cast->getType()) ||
@@ -112,16 +111,14 @@ bool IGC::bypassTruncOfVector(TruncInst &I, Rewriter &R) {
       return B.CreateBitCast(
           B.CreateExtractElement(Vector, Old.getIndexOperand()), Old.getType());
     });
-  return !Extracts.empty();
+  return nullptr;
 }
 
 // icmp ult (trunc i32 %x to i4), 5
 //   --> icmp ult (and %x, 15), 5
 Value *IGC::lowerCompareOfTrunc(ICmpInst &I, Rewriter &R) {
   auto *Trunc = dyn_cast<TruncInst>(I.getOperand(0));
-  if (!Trunc || !isa<ConstantInt>(I.getOperand(1)) ||
-      !isNonNativeInteger(Trunc->getType(), R.getLayout()) ||
-      hasOddLanes(Trunc->getSrcTy()))
+  if (!Trunc || hasOddLanes(Trunc->getSrcTy()))
     return nullptr;
   IRBuilderBase &B = R.getBuilder();
   Value *X = Trunc->getOperand(0);

@@ -36,7 +36,7 @@ static Value *reverseBits(Value *Word, Rewriter &R) {
 
 // bitreverse or bswap
 //   --> the same on each word, the words in reverse order, less the padding
-Value *IGC::lowerBitReversal(CallInst &I, Rewriter &R) {
+Value *IGC::lowerBitReversal(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   SmallVector<Value *> Words = splitIntoWords(B, I.getArgOperand(0));
   unsigned Position = Words.size() * WordBits;
@@ -74,7 +74,9 @@ static Value *countZeros(IRBuilderBase &B, Intrinsic::ID Count,
   return Result;
 }
 
-Value *IGC::lowerBitCount(CallInst &I, Rewriter &R) {
+// ctpop, ctlz or cttz
+//   --> the same on each word, and a sum or a chain of selects
+Value *IGC::lowerBitCount(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   unsigned Bits = I.getType()->getScalarSizeInBits();
   Value *X = I.getArgOperand(0);
@@ -104,7 +106,7 @@ Value *IGC::lowerBitCount(CallInst &I, Rewriter &R) {
 
 // fshl(%high, %low, %n)
 //   --> (%high << s) | (%low >> 1 >> (N - 1 - s)), where s = %n urem N
-Value *IGC::lowerFunnelShift(CallInst &I, Rewriter &R) {
+Value *IGC::lowerFunnelShift(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *High = I.getArgOperand(0);
   Value *Low = I.getArgOperand(1);

@@ -67,6 +67,8 @@ Value *IGC::lowerBoolCompare(ICmpInst &I, Rewriter &R) {
   return B.CreateICmp(I.getPredicate(), LHS, RHS);
 }
 
+// add i1 %a, %b
+//   --> xor %a, %b
 Value *IGC::lowerBoolArithmetic(BinaryOperator &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   switch (I.getOpcode()) {
@@ -153,16 +155,6 @@ Value *IGC::invertCondition(Instruction &Condition, Value *Inverse,
     R.setOperand(*U, Inverse);
   }
   return R.getBuilder().CreateNot(Inverse);
-}
-
-bool IGC::invertInPlace(CmpInst &I, Rewriter &R) {
-  if (I.isUsedByMetadata() || !isOnlyACondition(I))
-    return false;
-  I.setPredicate(I.getInversePredicate());
-  for (User *Choice : I.users())
-    swapArms(*Choice);
-  R.noteEdit();
-  return true;
 }
 
 // br (and (not %a), (not %b)), %yes, %no

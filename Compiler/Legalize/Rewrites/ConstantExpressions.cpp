@@ -83,18 +83,14 @@ static Value *expand(Constant &Root, Rewriter &R) {
   return Built[&Root];
 }
 
-bool IGC::expandConstantOperands(Instruction &I, Rewriter &R) {
-  auto IsExpanded = [&](Value *V) {
-    return needsExpansion(*V, R.getOptions());
-  };
-  // The operands of an exception pad must be constants.
-  if (I.isEHPad() || none_of(I.operands(), IsExpanded))
-    return false;
+// add %x, ptrtoint (@g)
+//   --> add %x, (ptrtoint @g)
+Value *IGC::expandConstantOperands(Instruction &I, Rewriter &R) {
+  assert(!I.isEHPad() && "the operands of an exception pad stay constants");
   auto Expand = [&](Value *V) {
-    return IsExpanded(V) ? expand(*cast<Constant>(V), R) : V;
+    return needsExpansion(*V, R.getOptions()) ? expand(*cast<Constant>(V), R)
+                                              : V;
   };
-
-  R.moveTo(I);
   SmallVector<Value *> Operands;
   if (auto *Phi = dyn_cast<PHINode>(&I))
     Operands = R.convertIncoming(*Phi, Expand);
@@ -103,5 +99,5 @@ bool IGC::expandConstantOperands(Instruction &I, Rewriter &R) {
   for (Use &Operand : I.operands())
     if (Value *New = Operands[Operand.getOperandNo()]; New != Operand)
       R.setOperand(Operand, New);
-  return true;
+  return nullptr;
 }

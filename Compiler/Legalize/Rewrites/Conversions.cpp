@@ -40,6 +40,8 @@ static Value *convertLeadingBits(IRBuilderBase &B, Value *X, unsigned Precision,
   return B.CreateFMul(B.CreateUIToFP(Leading, Float), Scale);
 }
 
+// sitofp i24 %x   --> sitofp (sext %x to i32)
+// uitofp i128 %x  --> its leading bits, converted, times a power of two
 Value *IGC::lowerIntToFloat(CastInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = I.getOperand(0);
@@ -86,6 +88,8 @@ static Value *convertToWide(IRBuilderBase &B, Value *X, Type *Wide) {
   return negateIf(B, buildIsNegative(B, Bits), Magnitude);
 }
 
+// fptosi %x to i24   --> trunc (fptosi %x to i32)
+// fptosi %x to i128  --> its significand, shifted by its exponent
 Value *IGC::lowerFloatToInt(CastInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = I.getOperand(0);
@@ -101,7 +105,9 @@ Value *IGC::lowerFloatToInt(CastInst &I, Rewriter &R) {
   return B.CreateTrunc(B.CreateCast(I.getOpcode(), X, Promoted), I.getType());
 }
 
-Value *IGC::lowerSaturatingFloatToInt(CallInst &I, Rewriter &R) {
+// fptosi.sat(%x)
+//   --> fptosi %x, or the bound that %x passes, or 0 for a NaN
+Value *IGC::lowerSaturatingFloatToInt(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = R.freeze(I.getArgOperand(0));
   Type *T = I.getType();
@@ -144,11 +150,19 @@ static Value *roundToOddFloat(IRBuilderBase &B, Value *X) {
 }
 
 // The target converts bfloat only to and from float.
-Value *IGC::lowerBFloatResize(CastInst &I, Rewriter &R) {
+//
+// fptrunc double %x to bfloat
+//   --> fptrunc (%x rounded to an odd float) to bfloat
+Value *IGC::truncateToBFloat(FPTruncInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Value *X = I.getOperand(0);
-  if (isa<FPTruncInst>(I))
-    return buildFPTrunc(B, roundToOddFloat(B, R.freeze(X)), I.getType());
-  return B.CreateFPExt(B.CreateFPExt(X, withFloatLanes(X->getType())),
-                       I.getType());
+  return buildFPTrunc(B, roundToOddFloat(B, R.freeze(I.getOperand(0))),
+                      I.getType());
+}
+
+// fpext bfloat %x to double
+//   --> fpext (fpext %x to float) to double
+Value *IGC::extendBFloat(FPExtInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  return B.CreateFPExt(
+      B.CreateFPExt(I.getOperand(0), withFloatLanes(I.getType())), I.getType());
 }

@@ -10,25 +10,18 @@
 // 1 and 1 / |y|, x * S lies between x and the quotient, and so it overflows or
 // underflows only if the quotient does.
 
-#include "Compiler/Legalize/Rewrites/Division.h"
+#include "Compiler/Legalize/Rewrites/Rewrites.h"
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/FloatFormat.h"
 #include "Compiler/Legalize/Types.h"
+#include "Compiler/Target/BackEnd.h"
 
 #include "llvm/ADT/bit.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace IGC;
-
-bool IGC::isExpandedDivision(const Instruction &I) {
-  return I.getOpcode() == Instruction::FDiv &&
-         I.getType()->getScalarSizeInBits() <= 32 &&
-         !match(I.getOperand(0), m_FPOne());
-}
 
 /// Whether the float \p Y is known to be neither denormal nor close to the
 /// largest float, so that its reciprocal needs no scaling.
@@ -72,19 +65,6 @@ static bool isModerate(const Value *Y, unsigned Depth = 0) {
   }
 }
 
-/// Returns 1 / \p Y, rounded to nearest, for a normal float whose reciprocal is
-/// normal too. APFloat divides bit by bit, and the host's own division would
-/// follow the application's rounding mode.
-static APFloat invert(const APFloat &Y) {
-  constexpr uint32_t Unit = 1 << 23;
-  constexpr uint32_t Sign = 1U << 31;
-  uint32_t Bits = Y.bitcastToAPInt().getZExtValue();
-  uint32_t Exponent = (Bits & ~Sign) / Unit;
-  uint32_t Significand = divideNearest(uint64_t(1) << 47, Unit + Bits % Unit);
-  return APFloat(
-      bit_cast<float>((Bits & Sign) + (252 - Exponent) * Unit + Significand));
-}
-
 namespace {
 
 /// What the divisions by one y share.
@@ -118,8 +98,6 @@ private:
   Value *divideExactlyIfEqual(Value *X, Value *Y);
   Reciprocal &getReciprocal(Value *Y);
   Value *buildScale(Value *Y);
-  Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
-  Value *reinterpret(Value *V, Type *T);
 
   Rewriter &R;
   IRBuilderBase &B;
@@ -141,28 +119,11 @@ private:
 
 } // namespace
 
-/// Most of what legalization adds to a kernel is built here, so this spares it
-/// the builder's overhead.
-Value *DivisionExpander::build(Instruction::BinaryOps Opcode, Value *X,
-                               Value *Y) {
-  if (isa<Constant>(X) && isa<Constant>(Y))
-    return B.CreateBinOp(Opcode, X, Y);
-  Instruction *I = R.insert(BinaryOperator::Create(Opcode, X, Y));
-  if (Flags.any() && I->getType() == Float)
-    I->setFastMathFlags(Flags);
-  return I;
-}
-
-Value *DivisionExpander::reinterpret(Value *V, Type *T) {
-  return isa<Constant>(V) ? B.CreateBitCast(V, T)
-                          : R.insert(new BitCastInst(V, T));
-}
-
 /// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
-  Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
-  Quarter = build(Instruction::And, Quarter, ExponentMask);
-  return reinterpret(build(Instruction::Sub, TopScale, Quarter), Float);
+  Value *Quarter = B.CreateLShr(B.CreateBitCast(Y, Word), Two);
+  Quarter = B.CreateAnd(Quarter, ExponentMask);
+  return B.CreateBitCast(B.CreateSub(TopScale, Quarter), Float);
 }
 
 Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
@@ -171,21 +132,17 @@ Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
     return Result;
   if (!isModerate(Y)) {
     Result.Scale = buildScale(Y);
-    Y = build(Instruction::FMul, Y, Result.Scale);
+    Y = B.CreateFMul(Y, Result.Scale);
   }
   Result.Divisor = Y;
-  auto *Known = dyn_cast<ConstantFP>(Y);
-  Result.Inverse =
-      Known && Known->getValueAPF().isNormal()
-          ? ConstantFP::get(B.getContext(), invert(Known->getValueAPF()))
-          : build(Instruction::FDiv, One, Y);
+  Result.Inverse = B.CreateFDiv(One, Y);
   return Result;
 }
 
 Value *DivisionExpander::multiply(Value *X, const Reciprocal &By) {
   if (By.Scale)
-    X = build(Instruction::FMul, X, By.Scale);
-  return build(Instruction::FMul, X, By.Inverse);
+    X = B.CreateFMul(X, By.Scale);
+  return B.CreateFMul(X, By.Inverse);
 }
 
 /// x * (1 / x) can miss 1, and OpenCL programs rely on it.
@@ -200,12 +157,12 @@ Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
   // y.
   if (!Known && !Flags.noNaNs()) {
     if (!By.NearlyOne)
-      By.NearlyOne = build(Instruction::FMul, By.Divisor, By.Inverse);
+      By.NearlyOne = B.CreateFMul(By.Divisor, By.Inverse);
     X = Quotient;
     Y = By.NearlyOne;
   }
-  Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
-  return R.insert(SelectInst::Create(IsEqual, One, Quotient));
+  Value *IsEqual = B.Insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
+  return B.Insert(SelectInst::Create(IsEqual, One, Quotient));
 }
 
 /// Divides one lane of \p I.
@@ -235,7 +192,6 @@ Value *DivisionExpander::expand(Instruction &I) {
     Block = I.getParent();
     Flags = Kept;
   }
-  R.moveTo(I);
   if (!I.getType()->isVectorTy())
     return divide(I, I.getOperand(0), I.getOperand(1));
   return buildLanes(B, I.getType(), [&](unsigned Lane) {
@@ -244,11 +200,13 @@ Value *DivisionExpander::expand(Instruction &I) {
   });
 }
 
+// fdiv %x, %y
+//   --> (%x * S) * (1 / (%y * S)), with one reciprocal for each block
 void IGC::expandDivisions(ArrayRef<Instruction *> Divisions, Rewriter &R) {
-  if (Divisions.empty())
-    return;
   DivisionExpander Expander(R);
-  R.replaceEach(Divisions, [&](Instruction &I) {
-    return isExpandedDivision(I) ? Expander.expand(I) : nullptr;
-  });
+  // Folding one can make 1 the dividend of the next.
+  for (Instruction *I : Divisions)
+    if (target::needsDivider(*I))
+      R.apply(*I,
+              [&](Instruction &, Rewriter &) { return Expander.expand(*I); });
 }

@@ -102,11 +102,6 @@ static bool mustBeExact(const FCmpInst &I, NaNMode Mode) {
 
 // select (fcmp ult %a, %b), %x, %y
 //   --> select (fcmp oge %a, %b), %y, %x
-bool IGC::invertUnorderedCompare(FCmpInst &I, Rewriter &R) {
-  return !isMissingPredicate(I.getInversePredicate()) &&
-         mustBeExact(I, R.getOptions().NaNs) && invertInPlace(I, R);
-}
-
 Value *IGC::lowerFloatCompare(FCmpInst &I, Rewriter &R) {
   return mustBeExact(I, R.getOptions().NaNs) ? lowerCompareKeepingNaNs(I, R)
                                              : lowerCompareIgnoringNaNs(I, R);

@@ -12,7 +12,7 @@ using namespace IGC;
 
 // copysign(%a, %b)
 //   --> (%a & ~sign) | (%b & sign)
-Value *IGC::lowerCopySign(CallInst &I, Rewriter &R) {
+Value *IGC::lowerCopySign(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   uint64_t SignMask = FloatFormat(I.getType()).getSignMask();
   auto Keep = [&](unsigned Operand, uint64_t Mask) {
@@ -26,7 +26,7 @@ Value *IGC::lowerCopySign(CallInst &I, Rewriter &R) {
 
 // floor(half %x)
 //   --> fptrunc (floor (fpext %x to float))
-Value *IGC::computeInFloat(CallInst &I, Rewriter &R) {
+Value *IGC::computeInFloat(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Type *Float = withFloatLanes(I.getType());
   SmallVector<Value *, 2> Operands;
@@ -37,9 +37,10 @@ Value *IGC::computeInFloat(CallInst &I, Rewriter &R) {
       I.getType());
 }
 
-/// Clears the bits below the binary point, and steps away from zero if floor or
-/// ceil must. It needs no double-precision hardware.
-static Value *roundDouble(CallInst &I, Rewriter &R) {
+// floor(double %x)
+//   --> the bits of %x above the binary point, and a step away from zero if
+//       floor or ceil needs one. It takes no double-precision hardware.
+Value *IGC::roundDouble(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   FloatFormat Format(I.getType());
   Value *Bits =
@@ -68,11 +69,6 @@ static Value *roundDouble(CallInst &I, Rewriter &R) {
       IsBelowOne, Number(Format.Bias * Format.getImplicitBit()), Unit);
   Step = B.CreateSelect(B.CreateAnd(IsInexact, RoundsAway), Step, Number(0));
   return B.CreateBitCast(B.CreateAdd(Truncated, Step), I.getType());
-}
-
-Value *IGC::lowerRounding(CallInst &I, Rewriter &R) {
-  return I.getType()->getScalarType()->isDoubleTy() ? roundDouble(I, R)
-                                                    : computeInFloat(I, R);
 }
 
 // fneg bfloat %x

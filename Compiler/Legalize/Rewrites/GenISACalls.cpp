@@ -4,35 +4,21 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Target/GenISA.h"
-
-#include "llvm/IR/PatternMatch.h"
+#include "common/IR/Promises.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace IGC;
 
 // A module can declare an intrinsic with any type. A call that does not have
 // the documented one is left for the back end to judge.
 
-static bool isBinaryOn(const CallInst &I, unsigned Arguments) {
-  return I.arg_size() == Arguments &&
-         I.getArgOperand(0)->getType() == I.getType() &&
-         I.getArgOperand(1)->getType() == I.getType();
-}
-
-// The intrinsic hides an operation from the optimizer, which has now run.
+// FPBinaryOperator(%a, %b, 1)
+//   --> fadd %a, %b
 Value *IGC::lowerFPBinaryOperator(CallInst &I, Rewriter &R) {
-  uint64_t Code = 0;
-  if (!isBinaryOn(I, 3) || !I.getType()->isFPOrFPVectorTy() ||
-      !match(I.getArgOperand(2), m_ConstantInt(Code)) || !isPowerOf2_64(Code) ||
-      Code > 8)
-    return nullptr;
-  constexpr Instruction::BinaryOps Opcodes[] = {
-      Instruction::FAdd, Instruction::FSub, Instruction::FMul,
-      Instruction::FDiv};
+  // The intrinsic hides an operation from the optimizer, which has now run.
   IRBuilderBase &B = R.getBuilder();
   B.setFastMathFlags(I.getFastMathFlags());
-  return B.CreateBinOp(Opcodes[Log2_64(Code)], I.getArgOperand(0),
+  return B.CreateBinOp(*getHiddenOpcode(I), I.getArgOperand(0),
                        I.getArgOperand(1), "",
                        I.getMetadata(LLVMContext::MD_fpmath));
 }
@@ -70,18 +56,21 @@ Value *IGC::buildMulHigh(Value *X, Value *Y, bool IsSigned, Rewriter &R) {
   });
 }
 
+bool IGC::isHighProduct(const CallInst &I) {
+  GenISA Kind = getCheckedGenISA(I);
+  return Kind == GenISA::IMulH || Kind == GenISA::UMulH;
+}
+
+// umulH(i64 %x, i64 %y)
+//   --> four products of halves
 Value *IGC::lowerMulHigh(CallInst &I, Rewriter &R) {
-  if (!isBinaryOn(I, 2))
-    return nullptr;
   Value *X = R.freeze(I.getArgOperand(0));
   return buildMulHigh(X, R.freeze(I.getArgOperand(1)),
                       getCalledGenISA(I) == GenISA::IMulH, R);
 }
 
-bool IGC::isHalfSample(const Instruction &I) {
-  GenISA Kind = getCalledGenISA(I);
-  return (Kind == GenISA::Sample || Kind == GenISA::Gather) &&
-         isa<CallInst>(I) && I.getOperand(0)->getType()->isHalfTy();
+bool IGC::isHalfSample(const CallInst &I) {
+  return I.getOperand(0)->getType()->isHalfTy() && findOperand(I, 't');
 }
 
 /// \p Extended holds the coordinates that an earlier call extended.
@@ -110,27 +99,23 @@ static Value *promoteSample(CallInst &I, IRBuilderBase &B,
   SmallVector<OperandBundleDef> Bundles;
   I.getOperandBundlesAsDefs(Bundles);
   CallInst *Call = B.CreateCall(Callee, Arguments, Bundles);
-  Call->setAttributes(I.getAttributes());
+  Call->setAttributes(withoutParameters(I.getAttributes(), I.getContext()));
   Call->setCallingConv(I.getCallingConv());
   Call->copyIRFlags(&I);
   Call->copyMetadata(I);
   return Call;
 }
 
-Value *IGC::promoteHalfSample(CallInst &I, Rewriter &R) {
+// sample(half %u, half %v, ...)
+//   --> sample(fpext %u, fpext %v, ...), each extended once for its block
+void IGC::promoteHalfSamples(ArrayRef<Instruction *> Samples, Rewriter &R) {
   DenseMap<Value *, Value *> Extended;
-  return isHalfSample(I) ? promoteSample(I, R.getBuilder(), Extended) : nullptr;
-}
-
-// It does the rest of the block too, so that a shared coordinate is extended
-// once.
-bool IGC::promoteHalfSamples(CallInst &First, Rewriter &R) {
-  DenseMap<Value *, Value *> Extended;
-  for (Instruction &I : make_early_inc_range(
-           make_range(First.getIterator(), First.getParent()->end())))
-    if (isHalfSample(I))
-      R.apply(cast<CallInst>(I), [&](CallInst &Sample, Rewriter &) {
-        return promoteSample(Sample, R.getBuilder(), Extended);
-      });
-  return true;
+  BasicBlock *Block = nullptr;
+  for (Instruction *I : Samples) {
+    if (std::exchange(Block, I->getParent()) != I->getParent())
+      Extended.clear();
+    R.apply(cast<CallInst>(*I), [&](CallInst &Sample, Rewriter &) {
+      return promoteSample(Sample, R.getBuilder(), Extended);
+    });
+  }
 }

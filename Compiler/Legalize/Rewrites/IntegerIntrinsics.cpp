@@ -64,8 +64,9 @@ static Checked buildCheckedProduct(Value *LHS, Value *RHS, bool IsSigned,
   return {Low, B.CreateICmpNE(B.CreateIntCast(Low, Wide, IsSigned), Product)};
 }
 
-Value *IGC::lowerOverflow(CallInst &Call, Rewriter &R) {
-  auto &I = cast<WithOverflowInst>(Call);
+// uadd.with.overflow(%a, %b)
+//   --> { %a + %b, (%a + %b) ult %a }
+Value *IGC::lowerOverflow(WithOverflowInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *LHS = R.freeze(I.getLHS());
   Value *RHS = R.freeze(I.getRHS());
@@ -85,8 +86,9 @@ static Value *buildSignedBound(Value *LHS, Rewriter &R) {
       testSignBit(LHS, R), ConstantInt::get(T, Min), ConstantInt::get(T, ~Min));
 }
 
-Value *IGC::lowerSaturation(CallInst &Call, Rewriter &R) {
-  auto &I = cast<SaturatingInst>(Call);
+// uadd.sat(%a, %b)
+//   --> select (it overflows), the bound, %a + %b
+Value *IGC::lowerSaturation(SaturatingInst &I, Rewriter &R) {
   Value *LHS = R.freeze(I.getLHS());
   auto [Result, Overflows] = buildCheckedSum(I, LHS, R.freeze(I.getRHS()), R);
   Value *Bound = I.isSigned() ? buildSignedBound(LHS, R)
@@ -96,7 +98,9 @@ Value *IGC::lowerSaturation(CallInst &Call, Rewriter &R) {
   return R.getBuilder().CreateSelect(Overflows, Bound, Result);
 }
 
-Value *IGC::lowerSaturatingShift(CallInst &I, Rewriter &R) {
+// ushl.sat(%x, %n)
+//   --> %x << %n, or the bound if shifting back does not give %x
+Value *IGC::lowerSaturatingShift(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   bool IsSigned = I.getIntrinsicID() == Intrinsic::sshl_sat;
   Value *X = R.freeze(I.getArgOperand(0));
@@ -109,13 +113,16 @@ Value *IGC::lowerSaturatingShift(CallInst &I, Rewriter &R) {
   return B.CreateSelect(B.CreateICmpNE(Back, X), Bound, Result);
 }
 
-Value *IGC::lowerMinMax(CallInst &Call, Rewriter &R) {
-  auto &I = cast<MinMaxIntrinsic>(Call);
+// smin(%a, %b)
+//   --> select (%a slt %b), %a, %b
+Value *IGC::lowerMinMax(MinMaxIntrinsic &I, Rewriter &R) {
   Value *LHS = R.freeze(I.getLHS());
   return pick(R.getBuilder(), I.getPredicate(), LHS, R.freeze(I.getRHS()));
 }
 
-Value *IGC::lowerAbs(CallInst &I, Rewriter &R) {
+// abs(%x)
+//   --> select (%x slt 0), -%x, %x
+Value *IGC::lowerAbs(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = R.freeze(I.getArgOperand(0));
   return negateIf(B, buildIsNegative(B, X), X);
@@ -123,7 +130,7 @@ Value *IGC::lowerAbs(CallInst &I, Rewriter &R) {
 
 // scmp(%a, %b)
 //   --> zext (%a > %b) - zext (%a < %b)
-Value *IGC::lowerThreeWayCompare(CallInst &I, Rewriter &R) {
+Value *IGC::lowerThreeWayCompare(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   CmpInst::Predicate Less = *compat::getThreeWayOrder(I.getIntrinsicID());
   Value *LHS = R.freeze(I.getArgOperand(0));
@@ -157,11 +164,26 @@ static Value *combine(IRBuilderBase &B, Intrinsic::ID Reduction, Value *LHS,
   }
 }
 
-Value *IGC::lowerReduction(CallInst &I, Rewriter &R) {
+// vector.reduce.add(%v)
+//   --> lane 0 + lane 1 + ...
+Value *IGC::lowerReduction(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *Vector = I.getArgOperand(0);
   Value *Result = getLane(B, Vector, 0);
   for (unsigned Lane = 1; Lane != getLaneCount(Vector->getType()); ++Lane)
     Result = combine(B, I.getIntrinsicID(), Result, getLane(B, Vector, Lane));
   return Result;
+}
+
+// expect(%x, 1)
+//   --> %x
+Value *IGC::dropExpectation(IntrinsicInst &I, Rewriter &) {
+  return I.getOperand(0);
+}
+
+// assume(%c)
+//   --> nothing
+Value *IGC::dropAssumption(AssumeInst &I, Rewriter &R) {
+  R.erase(I);
+  return nullptr;
 }

@@ -6,6 +6,8 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
+#include "common/IR/Editing.h"
+#include "common/IR/Promises.h"
 #include "common/LLVMCompat/IR.h"
 
 using namespace llvm;
@@ -31,16 +33,9 @@ static Value *getAddressOf(IRBuilderBase &B, Value *Pointer, Type *T,
 static void copyAccessMetadata(const Instruction &From, Instruction &To,
                                Type *FromType) {
   To.copyMetadata(From);
-  for (unsigned Kind :
-       {LLVMContext::MD_range, LLVMContext::MD_noundef, LLVMContext::MD_nonnull,
-        LLVMContext::MD_align, LLVMContext::MD_dereferenceable,
-        LLVMContext::MD_dereferenceable_or_null})
-    To.setMetadata(Kind, nullptr);
   // The tag of a whole aggregate is wrong for a field.
-  if (FromType->isAggregateType()) {
-    To.setMetadata(LLVMContext::MD_tbaa, nullptr);
-    To.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-  }
+  keepOnly(To, promise::Scopes | promise::Invariance | promise::Parallelism |
+                   (FromType->isAggregateType() ? 0 : promise::Type));
 }
 
 LoadInst *IGC::loadAs(LoadInst &I, Type *T, Rewriter &R, uint64_t Offset) {
@@ -70,7 +65,7 @@ Value *IGC::stageVolatileAggregate(Instruction &I, Rewriter &R) {
   Type *T = getLoadStoreType(&I);
   Type *Bytes =
       ArrayType::get(B.getInt8Ty(), R.getLayout().getTypeStoreSize(T));
-  R.moveTo(R.getFunction().getEntryBlock().front());
+  R.moveTo(getFirstPoint(R.getFunction().getEntryBlock()));
   AllocaInst *Temporary = B.CreateAlloca(Bytes);
   Temporary->setAlignment(R.getLayout().getABITypeAlign(T));
   R.moveTo(I);
@@ -129,12 +124,10 @@ Value *IGC::lowerLoad(LoadInst &I, Rewriter &R) {
   return B.CreateBitCast(V, T);
 }
 
-bool IGC::isSplitStore(const StoreInst &I, const DataLayout &Layout,
-                       const LegalizeOptions &Options) {
+bool IGC::isSplitStore(const StoreInst &I, const LegalizeOptions &Options) {
   Type *T = I.getValueOperand()->getType();
-  return hasIrregularLanes(T) ||
-         (isNonNativeInteger(T, Layout) && !Options.KeepsStandardStores &&
-          !I.isAtomic() && getAccessType(T, Layout) != T);
+  return !Options.KeepsStandardStores && !I.isAtomic() &&
+         getAccessType(T, I.getModule()->getDataLayout()) != T;
 }
 
 // store i21 %v

@@ -7,22 +7,29 @@
 using namespace llvm;
 using namespace IGC;
 
-// An index is cut to 64 bits. A GEP does that anyway; any other index that does
-// not fit is out of range.
-bool IGC::resizeIndices(Instruction &I, Rewriter &R) {
-  bool IsGEP = isa<GetElementPtrInst>(I);
-  bool Changed = false;
-  for (Use &Index :
-       drop_begin(I.operands(), IsGEP ? 1 : I.getNumOperands() - 1)) {
-    if (!hasOddLanes(Index->getType()))
-      continue;
-    Type *Resized = withIntegerLanes(
-        Index->getType(),
-        getPromotedWidth(Index->getType()->getScalarSizeInBits()));
-    R.setOperand(Index, R.getBuilder().CreateIntCast(Index, Resized, IsGEP));
-    Changed = true;
-  }
-  return Changed;
+/// An index is cut to 64 bits. A GEP does that anyway; any other index that
+/// does not fit is out of range.
+static void resize(Use &Index, bool IsSigned, Rewriter &R) {
+  Type *T = Index->getType();
+  Type *Resized =
+      withIntegerLanes(T, getPromotedWidth(T->getScalarSizeInBits()));
+  R.setOperand(Index, R.getBuilder().CreateIntCast(Index, Resized, IsSigned));
+}
+
+// extractelement %v, i5 %i
+//   --> extractelement %v, (zext %i to i32)
+Value *IGC::resizeIndex(Instruction &I, Rewriter &R) {
+  resize(I.getOperandUse(I.getNumOperands() - 1), /*IsSigned=*/false, R);
+  return nullptr;
+}
+
+// getelementptr %p, i24 %i
+//   --> getelementptr %p, (sext %i to i32)
+Value *IGC::resizeOffsets(GetElementPtrInst &I, Rewriter &R) {
+  for (Use &Index : I.indices())
+    if (hasOddLanes(Index->getType()))
+      resize(Index, /*IsSigned=*/true, R);
+  return nullptr;
 }
 
 // ptrtoint %p to i48

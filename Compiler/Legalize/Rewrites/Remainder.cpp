@@ -122,36 +122,35 @@ static Value *buildExactRemainder(Value *X, Value *Y, Rewriter &R) {
   return B.CreateBitCast(B.CreateSelect(IsNaN, QuietNaN, Bits), X->getType());
 }
 
-bool IGC::mayApproximateRemainder(const Instruction &I,
-                                  const LegalizeOptions &Options) {
-  return I.hasApproxFunc() || Options.FastRelaxedMath;
+/// Every remainder of two short floats is a float, and a short float again.
+static Value *getOperand(Instruction &I, unsigned Index, IRBuilderBase &B) {
+  return I.getType()->getScalarSizeInBits() == 16
+             ? B.CreateFPExt(I.getOperand(Index), withFloatLanes(I.getType()))
+             : I.getOperand(Index);
 }
 
+// frem afn %x, %y
+//   --> %x - trunc(%x / %y) * %y
+Value *IGC::approximateRemainder(BinaryOperator &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *X = getOperand(I, 0, B), *Y = getOperand(I, 1, B);
+  // The quotient can overflow where the result cannot.
+  FastMathFlags Flags = I.getFastMathFlags();
+  Flags.setNoInfs(false);
+  Flags.setNoNaNs(false);
+  B.setFastMathFlags(Flags);
+  Value *Times = B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFDiv(X, Y));
+  return buildFPTrunc(B, B.CreateFSub(X, B.CreateFMul(Times, Y)), I.getType());
+}
+
+// frem %x, %y
+//   --> for each lane, a loop that divides the significands
 Value *IGC::lowerRemainder(BinaryOperator &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Value *X = I.getOperand(0);
-  Value *Y = I.getOperand(1);
-  // Every remainder of two short floats is a float, and a short float again.
-  if (I.getType()->getScalarSizeInBits() == 16) {
-    Type *Float = withFloatLanes(I.getType());
-    X = B.CreateFPExt(X, Float);
-    Y = B.CreateFPExt(Y, Float);
-  }
-
-  Value *Result = nullptr;
-  if (mayApproximateRemainder(I, R.getOptions())) {
-    // x - trunc(x / y) * y. The quotient can overflow where the result cannot.
-    FastMathFlags Flags = I.getFastMathFlags();
-    Flags.setNoInfs(false);
-    Flags.setNoNaNs(false);
-    B.setFastMathFlags(Flags);
-    Value *Times = B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFDiv(X, Y));
-    Result = B.CreateFSub(X, B.CreateFMul(Times, Y));
-  } else {
-    Result = buildLanes(B, X->getType(), [&](unsigned Lane) {
-      Value *Dividend = getLane(B, X, Lane);
-      return buildExactRemainder(Dividend, getLane(B, Y, Lane), R);
-    });
-  }
+  Value *X = getOperand(I, 0, B), *Y = getOperand(I, 1, B);
+  Value *Result = buildLanes(B, X->getType(), [&](unsigned Lane) {
+    Value *Dividend = getLane(B, X, Lane);
+    return buildExactRemainder(Dividend, getLane(B, Y, Lane), R);
+  });
   return buildFPTrunc(B, Result, I.getType());
 }

@@ -2,19 +2,17 @@
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/BackEnd.h"
 
 using namespace llvm;
 using namespace IGC;
 
-// The thread ends at a suspend call, so the return after one stays there.
-SmallVector<ReturnInst *>
-IGC::findReturnsToMerge(ArrayRef<ReturnInst *> Returns) {
+SmallVector<ReturnInst *> IGC::findReturnsToMerge(Function &F) {
   SmallVector<ReturnInst *> Exits;
-  if (Returns.size() > 1)
-    copy_if(Returns, std::back_inserter(Exits), [](ReturnInst *Return) {
-      return none_of(*Return->getParent(), isSuspendCall);
-    });
+  for (BasicBlock &Block : F)
+    if (auto *Return = dyn_cast<ReturnInst>(&Block.back());
+        Return && target::isExit(Return))
+      Exits.push_back(Return);
   if (Exits.size() == 1)
     Exits.clear();
   return Exits;

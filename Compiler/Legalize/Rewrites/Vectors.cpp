@@ -51,15 +51,8 @@ Value *IGC::lowerShuffle(ShuffleVectorInst &I, Rewriter &R) {
   return Result;
 }
 
-bool IGC::isScalarizedSelect(const SelectInst &I) {
-  if (!I.getType()->isVectorTy())
-    return false;
-  // The vectorizer marks the selects that the back end emits as one.
-  Type *Lane = I.getType()->getScalarType();
-  return !(Lane->isIntegerTy(32) || Lane->isFloatTy()) ||
-         !I.getMetadata("vectorized");
-}
-
+// select %c, <2 x float> %a, <2 x float> %b
+//   --> a select for each lane
 Value *IGC::lowerVectorSelect(SelectInst &I, Rewriter &R) {
   // Freeze: with one condition, every lane must come from the same arm.
   if (!I.getCondition()->getType()->isVectorTy())
@@ -69,13 +62,11 @@ Value *IGC::lowerVectorSelect(SelectInst &I, Rewriter &R) {
 
 // store <2 x i32> <i32 1, i32 2>, %p
 //   --> store (insertelement (insertelement undef, 1, 0), 2, 1), %p
-bool IGC::expandConstantVector(Instruction &I, Rewriter &R) {
+Value *IGC::expandConstantVector(Instruction &I, Rewriter &R) {
   Use &Vector = I.getOperandUse(0);
-  if (!isConstantVector(*Vector))
-    return false;
   R.setOperand(
       Vector, buildLanes(R.getBuilder(), Vector->getType(), [&](unsigned Lane) {
         return findLane(Vector, Lane);
       }));
-  return true;
+  return nullptr;
 }

@@ -62,6 +62,8 @@ static Division divideSigned(Value *X, Value *Y, Rewriter &R) {
           negateIf(B, IsXNegative, Remainder)};
 }
 
+// udiv i128 %x, %y
+//   --> for each lane, a loop of one step for each bit
 Value *IGC::lowerWideDivision(BinaryOperator &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   unsigned Opcode = I.getOpcode();

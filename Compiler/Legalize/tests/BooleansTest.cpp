@@ -12,9 +12,8 @@ TEST_F(LegalizationTest, BoolSelectIsWidened) {
 }
 
 TEST_F(LegalizationTest, IntegerSelectIsLeftAlone) {
-  EXPECT_THAT(legalize(returning("i8", "select i1 %c, i8 %a, i8 %b",
-                                 "i1 %c, i8 %a, i8 %b")),
-              IsUnchanged());
+  expectUnchanged(
+      returning("i8", "select i1 %c, i8 %a, i8 %b", "i1 %c, i8 %a, i8 %b"));
 }
 
 TEST_F(LegalizationTest, LogicalAndDoesNotLeakPoison) {
@@ -62,9 +61,9 @@ TEST_F(LegalizationTest, TruncToBoolTestsTheLowBit) {
 
 TEST_F(LegalizationTest, LogicAndExtensionsOfBoolsAreLeftAlone) {
   for (const char *Operator : {"and", "or", "xor"})
-    EXPECT_THAT(legalize(binary(Operator, "<2 x i1>")), IsUnchanged());
-  EXPECT_THAT(legalize(converting("sext", "i1", "i64")), IsUnchanged());
-  EXPECT_THAT(legalize(converting("uitofp", "i1", "float")), IsUnchanged());
+    expectUnchanged(binary(Operator, "<2 x i1>"));
+  expectUnchanged(converting("sext", "i1", "i64"));
+  expectUnchanged(converting("uitofp", "i1", "float"));
 }
 
 TEST_F(LegalizationTest, TwoNotsInAConditionCancel) {
@@ -87,14 +86,13 @@ TEST_F(LegalizationTest, TwoNotsInAConditionCancel) {
 }
 
 TEST_F(LegalizationTest, TwoNotsInAValueStay) {
-  EXPECT_THAT(legalize(R"(
+  expectUnchanged(R"(
     define i1 @f(i1 %a, i1 %b) {
       %na = xor i1 %a, true
       %nb = xor i1 %b, true
       %c = and i1 %na, %nb
       ret i1 %c
-    })"),
-              IsUnchanged());
+    })");
 }
 
 TEST_F(LegalizationTest, BoolVectorTakesVariableIndices) {
@@ -119,9 +117,8 @@ TEST_F(LegalizationTest, ChainOfBoolInsertsFoldsIntoItsExtract) {
 }
 
 TEST_F(LegalizationTest, ConstantLaneOfABoolVectorIsLeftAlone) {
-  EXPECT_THAT(legalize(returning("i1", "extractelement <4 x i1> %v, i32 2",
-                                 "<4 x i1> %v")),
-              IsUnchanged());
+  expectUnchanged(
+      returning("i1", "extractelement <4 x i1> %v, i32 2", "<4 x i1> %v"));
 }
 
 TEST_F(LegalizationTest, BoolVectorsAreSelectedComparedAndShuffled) {

@@ -157,11 +157,10 @@ TEST_F(LegalizationTest, NoInfinitiesFlagAddsNoPoison) {
 }
 
 TEST_F(LegalizationTest, DivisionThatTheTargetHasIsLeftAlone) {
-  EXPECT_THAT(legalize(binary("fdiv", "double")), IsUnchanged());
-  EXPECT_THAT(legalize(returning("float", "fdiv float 1.0, %a", "float %a")),
-              IsUnchanged());
+  expectUnchanged(binary("fdiv", "double"));
+  expectUnchanged(returning("float", "fdiv float 1.0, %a", "float %a"));
   usePlatform(IGFX_SKYLAKE);
-  EXPECT_THAT(legalize(binary("fdiv", "float")), IsUnchanged());
+  expectUnchanged(binary("fdiv", "float"));
   Settings.Keys.DisableFDIV = true;
   EXPECT_THAT(legalize(binary("fdiv", "float")), Not(IsUnchanged()));
 }

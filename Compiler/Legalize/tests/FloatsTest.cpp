@@ -40,7 +40,7 @@ TEST_F(LegalizationTest, MissingPredicatesAreExactForNaNs) {
 
 TEST_F(LegalizationTest, NativePredicatesAreLeftAlone) {
   for (const char *Predicate : {"une", "oeq", "ogt", "oge", "olt", "ole"})
-    EXPECT_THAT(legalize(compare(Predicate)), IsUnchanged());
+    expectUnchanged(compare(Predicate));
 }
 
 TEST_F(LegalizationTest, SelectSwapsItsArmsInsteadOfNegating) {
@@ -165,7 +165,7 @@ TEST_F(LegalizationTest, RoundingOfOtherTypesThanFloatIsLowered) {
                 HasText(Name + ".f32"));
     EXPECT_THAT(legalize(calling("bfloat", Name, {"bfloat"})),
                 HasText(Name + ".f32"));
-    EXPECT_THAT(legalize(calling("float", Name, {"float"})), IsUnchanged());
+    expectUnchanged(calling("float", Name, {"float"}));
   }
 }
 
@@ -173,8 +173,7 @@ TEST_F(LegalizationTest, MinAndMaxOfBFloatUseFloat) {
   for (std::string Name : {"llvm.minnum", "llvm.maxnum"}) {
     EXPECT_THAT(legalize(calling("bfloat", Name, {"bfloat", "bfloat"})),
                 HasText(Name + ".f32"));
-    EXPECT_THAT(legalize(calling("half", Name, {"half", "half"})),
-                IsUnchanged());
+    expectUnchanged(calling("half", Name, {"half", "half"}));
   }
 }
 
@@ -182,7 +181,7 @@ TEST_F(LegalizationTest, BFloatIsNegatedOnlyWhereTheTargetCan) {
   std::string Negation = returning("bfloat", "fneg bfloat %a", "bfloat %a");
   EXPECT_THAT(legalize(Negation), HasOpcodeCount("fneg", 0));
   usePlatform(IGFX_CRI);
-  EXPECT_THAT(legalize(Negation), IsUnchanged());
+  expectUnchanged(Negation);
 }
 
 TEST_F(LegalizationTest, BFloatIsRoundedOnlyOnce) {
@@ -214,7 +213,7 @@ TEST_F(LegalizationTest, BFloatConvertsThroughFloat) {
   legalizeEach(converting("fptosi", "bfloat", "$T"), {"i16", "i64"});
   EXPECT_THAT(legalize(converting("fpext", "bfloat", "double")),
               HasOpcodeCount("fpext", 2));
-  EXPECT_THAT(legalize(converting("fpext", "bfloat", "float")), IsUnchanged());
+  expectUnchanged(converting("fpext", "bfloat", "float"));
 }
 
 TEST_F(LegalizationTest, FloatsConvertToAndFromAnyWidth) {
@@ -222,9 +221,9 @@ TEST_F(LegalizationTest, FloatsConvertToAndFromAnyWidth) {
     for (std::string Integer :
          {"i1", "i13", "i50", "i65", "i128", "i300", "i1100"}) {
       for (const char *Cast : {"sitofp", "uitofp"})
-        legalize(converting(Cast, Integer, Float));
+        legalizeIfNeeded(converting(Cast, Integer, Float));
       for (std::string Cast : {"fptosi", "fptoui"}) {
-        legalize(converting(Cast, Float, Integer));
+        legalizeIfNeeded(converting(Cast, Float, Integer));
         legalize(calling(Integer, "llvm." + Cast + ".sat", {Float}));
       }
     }
@@ -251,7 +250,7 @@ TEST_F(LegalizationTest, DoubleIsSelectedInHalvesWithoutFP64) {
       "double", "select i1 %c, double %a, double 1.5", "i1 %c, double %a");
   EXPECT_THAT(legalize(Select), HasOpcodeCount("select", 2));
   usePlatform(IGFX_PVC);
-  EXPECT_THAT(legalize(Select), IsUnchanged());
+  expectUnchanged(Select);
   Settings.Keys.ForceDPEmulation = true;
   EXPECT_THAT(legalize(Select), HasOpcodeCount("select", 2));
 }
@@ -267,7 +266,7 @@ TEST_F(LegalizationTest, HiddenOperatorBecomesPlain) {
   EXPECT_THAT(legalize(Hidden("4")), HasText("%r = fmul"));
   EXPECT_THAT(legalize(Hidden("8")), HasText("%r = fdiv"));
   ChecksBehavior = false; // The code means nothing, so there is none to check.
-  EXPECT_THAT(legalize(Hidden("3")), IsUnchanged());
+  expectUnchanged(Hidden("3"));
 }
 
 constexpr const char *TwoSamples = R"(
@@ -281,7 +280,7 @@ constexpr const char *TwoSamples = R"(
   declare <4 x float> @llvm.genx.GenISA.gather4Cptr.v4f32.f16(half, half, i32) readnone)";
 
 TEST_F(LegalizationTest, HalfCoordinatesAreExtendedOncePerBlock) {
-  EXPECT_THAT(legalize(TwoSamples), IsUnchanged());
+  expectUnchanged(TwoSamples);
   usePlatform(IGFX_SKYLAKE);
   EXPECT_THAT(legalize(TwoSamples),
               testing::AllOf(HasOpcodeCount("fpext", 2),

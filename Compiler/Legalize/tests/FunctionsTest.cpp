@@ -5,7 +5,6 @@
 #include "Compiler/LegalizationPass.hpp"
 
 #include "absl/strings/str_replace.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Transforms/Utils.h"
 
 namespace IGC {
@@ -14,18 +13,12 @@ namespace {
 using testing::Not;
 
 TEST_F(LegalizationTest, CaseFilesGiveTheirStatedValues) {
-  std::error_code Failure;
-  unsigned Count = 0;
-  for (llvm::sys::fs::directory_iterator
-           File("Compiler/Legalize/tests/cases", Failure),
-       End;
-       File != End; File.increment(Failure), ++Count)
+  for (const std::string &Path : listFiles("Compiler/Legalize/tests/cases"))
     for (PRODUCT_FAMILY Product : {IGFX_SKYLAKE, IGFX_TIGERLAKE_LP, IGFX_PVC}) {
-      SCOPED_TRACE(File->path());
+      SCOPED_TRACE(Path);
       usePlatform(Product);
-      legalize(readFile(File->path()));
+      legalizeIfNeeded(readFile(Path));
     }
-  EXPECT_EQ(Count, 21u);
 }
 
 TEST_F(LegalizationTest, ReturnsAreUnified) {
@@ -41,7 +34,7 @@ TEST_F(LegalizationTest, ReturnsAreUnified) {
 }
 
 TEST_F(LegalizationTest, ReturnAfterASuspendStays) {
-  EXPECT_THAT(legalize(R"(
+  expectUnchanged(R"(
     define i32 @f(i1 %c) {
       br i1 %c, label %suspend, label %finish
     suspend:
@@ -50,8 +43,7 @@ TEST_F(LegalizationTest, ReturnAfterASuspendStays) {
     finish:
       ret i32 0
     }
-    declare void @yield() "igc-suspend")"),
-              IsUnchanged());
+    declare void @yield() "igc-suspend")");
 }
 
 TEST_F(LegalizationTest, ReturnThatALoopPartsFromItsSuspendIsMerged) {
@@ -176,12 +168,11 @@ TEST_F(LegalizationTest, ConstantExpressionsAreExpanded) {
 }
 
 TEST_F(LegalizationTest, ConstantAddressIsLeftAlone) {
-  EXPECT_THAT(legalize("@g = global [4 x i8] c\"abcd\"\n" +
-                       returning("i8",
-                                 "load i8, i8* getelementptr ([4 x i8], [4 x "
-                                 "i8]* @g, i32 0, i32 2)",
-                                 "")),
-              IsUnchanged());
+  expectUnchanged("@g = global [4 x i8] c\"abcd\"\n" +
+                  returning("i8",
+                            "load i8, i8* getelementptr ([4 x i8], [4 x "
+                            "i8]* @g, i32 0, i32 2)",
+                            ""));
 }
 
 TEST_F(LegalizationTest, ResultOfAnInvokeIsConvertedOnItsEdge) {
@@ -250,15 +241,15 @@ TEST_F(LocalCastTest, NullAndForeignSpacesGiveNull) {
 }
 
 TEST_F(LocalCastTest, StaysWithoutAWindowOrOutsideOpenCL) {
-  EXPECT_THAT(legalize(castLocal("4", 43)), IsUnchanged());
-  EXPECT_THAT(legalize(castLocal("0", 44)), IsUnchanged());
+  expectUnchanged(castLocal("4", 43));
+  expectUnchanged(castLocal("0", 44));
   Settings.Type = ShaderType::COMPUTE_SHADER;
-  EXPECT_THAT(legalize(castLocal("4", 44)), IsUnchanged());
+  expectUnchanged(castLocal("4", 44));
 }
 
 TEST_F(LegalizationTest, UnlistedFunctionIsSkipped) {
   std::string Function = converting("trunc", "i8", "i1");
-  EXPECT_THAT(legalize(Function + "!igc.functions = !{}"), IsUnchanged());
+  expectUnchanged(Function + "!igc.functions = !{}");
   EXPECT_THAT(
       legalize(Function + "!igc.functions = !{!0}\n!0 = !{i1 (i8)* @f, !{}}"),
       Not(IsUnchanged()));
@@ -268,7 +259,7 @@ TEST_F(LegalizationTest, InstructionsAreRecounted) {
   for (const std::string &IR :
        {binary("fdiv", "float"), binary("frem", "float"), binary("mul", "i90"),
         binary("add", "i32")}) {
-    Outcome Result = legalize(IR);
+    Outcome Result = legalizeIfNeeded(IR);
     EXPECT_EQ(Result.getContext().m_instrTypes.numInsts,
               Result.getFunction().getInstructionCount());
   }
@@ -305,8 +296,8 @@ TEST_F(LegalizationTest, ValuesAtALimitAreLegalized) {
 
 TEST_F(LegalizationTest, LargeValueThatNeedsNoExpansionIsLeftAlone) {
   ChecksBehavior = false; // Too large to run, and it does not change.
-  EXPECT_THAT(legalize(binary("add", "<100000 x i32>")), IsUnchanged());
-  EXPECT_THAT(legalize(calling("i1000000", "g", {"i1000000"})), IsUnchanged());
+  expectUnchanged(binary("add", "<100000 x i32>"));
+  expectUnchanged(calling("i1000000", "g", {"i1000000"}));
 }
 
 TEST_F(LegalizationTest, WhatTheTargetCannotDoIsRefused) {

@@ -66,7 +66,7 @@ class OperationTest : public LegalizationTest,
 protected:
   Outcome check(const std::string &Type) {
     SCOPED_TRACE(Type);
-    return legalize(getOperations()[GetParam()](Type));
+    return legalizeIfNeeded(getOperations()[GetParam()](Type));
   }
 };
 
@@ -171,12 +171,12 @@ TEST_F(LegalizationTest, ResizesBetweenAllKindsOfWidth) {
                                     {"sext", Narrow, Wide},
                                     {"trunc", Wide, Narrow}})
         // The arithmetic keeps the cast from being one at the boundary.
-        legalize("define " + Types[To] + " @f(" + Types[From] + " %a) {\n" +
-                 ("%x = sub " + Types[From] + " 0, %a\n") +
-                 ("%y = " + std::string(Cast) + " " + Types[From] + " %x to " +
-                  Types[To]) +
-                 ("\n%r = lshr " + Types[To] + " %y, 0\n ret " + Types[To] +
-                  " %r\n}"));
+        legalizeIfNeeded("define " + Types[To] + " @f(" + Types[From] +
+                         " %a) {\n" + ("%x = sub " + Types[From] + " 0, %a\n") +
+                         ("%y = " + std::string(Cast) + " " + Types[From] +
+                          " %x to " + Types[To]) +
+                         ("\n%r = lshr " + Types[To] + " %y, 0\n ret " +
+                          Types[To] + " %r\n}"));
 }
 
 TEST_F(LegalizationTest, BitCastsRegroupLanes) {
@@ -186,13 +186,13 @@ TEST_F(LegalizationTest, BitCastsRegroupLanes) {
   Checks.NumInputs = 8;
   for (const std::string &From : Types)
     for (const std::string &To : Types)
-      legalize(converting("bitcast", From, To));
+      legalizeIfNeeded(converting("bitcast", From, To));
 }
 
 TEST_F(LegalizationTest, BytesAreSwappedAtAnyWidth) {
   legalizeEach(calling("$T", "llvm.bswap", {"$T"}),
                {"i48", "i80", "i128", "<2 x i48>"});
-  EXPECT_THAT(legalize(calling("i64", "llvm.bswap", {"i64"})), IsUnchanged());
+  expectUnchanged(calling("i64", "llvm.bswap", {"i64"}));
 }
 
 TEST_F(LegalizationTest, ReductionsOfIrregularLanesAreUnrolled) {
@@ -217,11 +217,9 @@ TEST_F(LegalizationTest, HighProductOfI64IsExpandedWithoutFullI64) {
     usePlatform(IGFX_DG2);
     EXPECT_THAT(legalize(calling("i64", Name + ".i64", {"i64", "i64"})),
                 HasOpcodeCount("mul", 4));
-    EXPECT_THAT(legalize(calling("i32", Name + ".i32", {"i32", "i32"})),
-                IsUnchanged());
+    expectUnchanged(calling("i32", Name + ".i32", {"i32", "i32"}));
     usePlatform(IGFX_XE_HP_SDV);
-    EXPECT_THAT(legalize(calling("i64", Name + ".i64", {"i64", "i64"})),
-                IsUnchanged());
+    expectUnchanged(calling("i64", Name + ".i64", {"i64", "i64"}));
   }
 }
 
@@ -262,7 +260,7 @@ TEST_F(LegalizationTest, SignatureKeepsItsWidths) {
       ret $T %r
     })",
                {"i24", "i100", "i128", "<2 x i24>", "<2 x i100>"});
-  EXPECT_THAT(legalize(converting("zext", "i24", "i32")), IsUnchanged());
+  expectUnchanged(converting("zext", "i24", "i32"));
 }
 
 } // namespace

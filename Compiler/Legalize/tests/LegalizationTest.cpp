@@ -16,6 +16,16 @@ LegalizationTest::LegalizationTest() {
 }
 
 Outcome LegalizationTest::legalize(const std::string &IR) {
+  Outcome Result = legalizeIfNeeded(IR);
+  EXPECT_THAT(Result, testing::Not(IsUnchanged()));
+  return Result;
+}
+
+void LegalizationTest::expectUnchanged(const std::string &IR) {
+  EXPECT_THAT(legalizeIfNeeded(IR), IsUnchanged());
+}
+
+Outcome LegalizationTest::legalizeIfNeeded(const std::string &IR) {
   return run(IR, createLegalizationPass);
 }
 

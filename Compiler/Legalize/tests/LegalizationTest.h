@@ -13,8 +13,12 @@ class LegalizationTest : public PassTest {
 protected:
   LegalizationTest();
 
-  /// Runs `-igc-legalization`, with every check of PassTest::run.
+  /// Runs `-igc-legalization`, with every check of PassTest::run. It must
+  /// change something, so that the test fails if its rewrite is missing.
   Outcome legalize(const std::string &IR);
+  void expectUnchanged(const std::string &IR);
+  /// For a sweep over forms, some of which are legal.
+  Outcome legalizeIfNeeded(const std::string &IR);
   Outcome expectRefusal(const std::string &IR);
 
   /// Legalizes \p IR once for each of \p Types, which replaces every `$T`.

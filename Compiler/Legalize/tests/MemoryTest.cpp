@@ -126,11 +126,10 @@ TEST_F(LegalizationTest, NonNativeStoreBecomesAVector) {
 }
 
 TEST_F(LegalizationTest, StoreStaysWholeIfNativeOrAtomicOrExempt) {
-  EXPECT_THAT(legalize(store64("")), IsUnchanged());
-  EXPECT_THAT(legalize(GPULayout + store64("atomic", "release")),
-              IsUnchanged());
+  expectUnchanged(store64(""));
+  expectUnchanged(GPULayout + store64("atomic", "release"));
   Settings.Keys.EnableTestSplitI64 = true;
-  EXPECT_THAT(legalize(GPULayout + store64("")), IsUnchanged());
+  expectUnchanged(GPULayout + store64(""));
 }
 
 TEST_F(LegalizationTest, AggregatesFlowThroughPhisAndSelects) {
@@ -188,10 +187,9 @@ TEST_F(LegalizationTest, LastWriteOfALeafWinsAtAnyDepth) {
 }
 
 TEST_F(LegalizationTest, RegularAggregatesAreLeftAlone) {
-  EXPECT_THAT(legalize(returning("{ i8, float }",
-                                 "load { i8, float }, { i8, float }* %p",
-                                 "{ i8, float }* %p")),
-              IsUnchanged());
+  expectUnchanged(returning("{ i8, float }",
+                            "load { i8, float }, { i8, float }* %p",
+                            "{ i8, float }* %p"));
 }
 
 class OptLegalizerTest : public PassTest {

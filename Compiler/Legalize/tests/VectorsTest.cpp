@@ -63,7 +63,7 @@ TEST_F(LegalizationTest, VectorizedSelectStaysOnlyForDwords) {
         T, "select i1 %c, " + T + " %a, " + T + " %b, !vectorized !{}",
         "i1 %c, " + T + " %a, " + T + " %b");
   };
-  EXPECT_THAT(legalize(Select("<2 x i32>")), IsUnchanged());
+  expectUnchanged(Select("<2 x i32>"));
   EXPECT_THAT(legalize(Select("<2 x i16>")), HasOpcodeCount("select", 2));
 }
 
@@ -85,17 +85,15 @@ TEST_F(LegalizationTest, ConstantBaseOfAnInsertIsSpelledOut) {
 }
 
 TEST_F(LegalizationTest, ConstantVectorInArithmeticIsLeftAlone) {
-  EXPECT_THAT(legalize(returning("<2 x i8>", "add <2 x i8> %a, <i8 1, i8 2>",
-                                 "<2 x i8> %a")),
-              IsUnchanged());
+  expectUnchanged(
+      returning("<2 x i8>", "add <2 x i8> %a, <i8 1, i8 2>", "<2 x i8> %a"));
 }
 
 TEST_F(LegalizationTest, ConstantHalvesFoldIntoADouble) {
   Outcome Result = legalize(returning(
       "double", "bitcast <2 x float> <float 0.0, float 1.875> to double", ""));
   EXPECT_THAT(Result, HasText("ret double 1.0"));
-  EXPECT_THAT(legalize(converting("bitcast", "<2 x float>", "double")),
-              IsUnchanged());
+  expectUnchanged(converting("bitcast", "<2 x float>", "double"));
 }
 
 /// Reads \p Result from bit \p Shift of a vector, through a wide integer.

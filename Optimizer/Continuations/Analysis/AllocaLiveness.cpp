@@ -5,7 +5,7 @@
 
 #include "Optimizer/Continuations/Analysis/AllocaLiveness.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -108,7 +108,7 @@ void AllocaAnalysis::summarize(const Visit &V) {
   Ranges Whole = getBytes(Access::Span{0, Uses.Size.value_or(0)});
   Ranges Fresh;
   for (const Access &A : V.Accesses) {
-    if (isSuspendCall(*A.At))
+    if (target::isSuspendCall(*A.At))
       Set(Lends);
     switch (A.Kind) {
     case Access::Compare:

@@ -11,15 +11,6 @@ using namespace llvm;
 
 namespace IGC::continuations {
 
-bool isStaticAlloca(const Value *V) {
-  const auto *Alloca = dyn_cast<AllocaInst>(V);
-  return Alloca && Alloca->isStaticAlloca();
-}
-
-bool isMergingPhi(const User *U) {
-  return isa<PHINode>(U) && U->getNumOperands() > 1;
-}
-
 namespace {
 
 /// The values that are used outside their own block.
@@ -50,6 +41,7 @@ void GlobalValues::add(Value &V, const BasicBlock &Home,
   bool IsGlobal = false;
   for (User *U : V.users()) {
     BasicBlock *BB = cast<Instruction>(U)->getParent();
+    // A merging phi takes its inputs from the blocks on its edges.
     if (BB == &Home || isMergingPhi(U))
       continue;
     Used[Order.numberOf(BB)].set(Values.size());

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Optimizer/Continuations/Analysis/Partition.h"
+#include "common/IR/Values.h"
 
 namespace IGC::continuations {
 
@@ -24,12 +25,5 @@ struct Crossing {
 };
 
 Crossing findCrossing(const Partition &Parts);
-
-/// Whether \p V is an alloca of constant size in the entry block.
-bool isStaticAlloca(const llvm::Value *V);
-
-/// Whether \p U is a phi of several inputs. Those come from the blocks on its
-/// edges, so they cross nothing.
-bool isMergingPhi(const llvm::User *U);
 
 } // namespace IGC::continuations

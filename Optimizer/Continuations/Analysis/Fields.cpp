@@ -1,7 +1,4 @@
 // Fields.cpp - The smallest form in which a value can wait in memory.
-//
-// The conversions use only forms that are legal for the back end, so a function
-// may be split after legalization as well as before.
 
 #include "Optimizer/Continuations/Analysis/Fields.h"
 
@@ -51,6 +48,7 @@ static void packLanes(Field &F) {
 }
 
 Fields getFields(const Value &V, const DataLayout &DL) {
+  assert(isStorable(V.getType()));
   Fields Result;
   for (const Leaf &Part : getLeaves(V.getType())) {
     Field F{Part, Field::Whole, Part.Ty, 1, Align(1)};

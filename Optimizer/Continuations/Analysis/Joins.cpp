@@ -4,7 +4,9 @@
 // A region is a block that several pieces reach by separate paths, or an entry,
 // with all that it dominates. If each region is a piece, nothing is copied. But
 // a join costs a trip through the frame and the scheduler, so the smallest are
-// dissolved into their callers for as long as a budget of copies lasts.
+// dissolved into their callers for as long as a budget of copies lasts. One
+// with a call that may not be copied stays in a single piece, whatever its
+// size.
 
 #include "Optimizer/Continuations/Analysis/Joins.h"
 
@@ -32,6 +34,8 @@ struct Region {
   BasicBlock *Head = nullptr;
   uint64_t Size = 0;
   bool IsEntry = false;
+  /// Whether it, or a region that was dissolved into it, may not be copied.
+  bool IsUnique = false;
   SmallSetVector<unsigned, 4> Preds;
   /// Leaves out the entries, which are across a cut.
   SmallVector<unsigned, 2> Succs;
@@ -46,7 +50,7 @@ struct Region {
 
 class JoinChooser {
 public:
-  explicit JoinChooser(ArrayRef<BasicBlock *> Entries);
+  JoinChooser(ArrayRef<BasicBlock *> Entries, const target::Uniformity &Lanes);
   std::vector<JoinPoint> choose();
 
 private:
@@ -61,8 +65,12 @@ private:
 
 } // namespace
 
-JoinChooser::JoinChooser(ArrayRef<BasicBlock *> Entries) {
+JoinChooser::JoinChooser(ArrayRef<BasicBlock *> Entries,
+                         const target::Uniformity &Lanes) {
   findRegions(Entries);
+  for (auto [BB, Index] : RegionOf)
+    for (const Instruction &I : *BB)
+      Regions[Index].IsUnique |= isa<CallBase>(I) && !Lanes.mayCopy(I);
   for (BasicBlock *Entry : Entries)
     Regions[RegionOf[Entry]].IsEntry = true;
   for (unsigned I = 0; I != Regions.size(); ++I) {
@@ -104,6 +112,7 @@ void JoinChooser::addMember(unsigned Holder, unsigned Member) {
   if (!Regions[Holder].Members.insert(Member))
     return;
   Regions[Holder].PieceSize += Regions[Member].Size;
+  Regions[Holder].IsUnique |= Regions[Member].IsUnique;
   Regions[Member].Holders.push_back(Holder);
 }
 
@@ -117,7 +126,7 @@ bool JoinChooser::fitsWithoutJoins(uint64_t Limit) const {
     for (size_t I = 0; I != Reached.size(); ++I) {
       const Region &R = Regions[Reached[I]];
       Total += R.Size;
-      if (Total > Limit)
+      if (Total > Limit || (R.IsUnique && !R.IsEntry))
         return false;
       Reached.insert(R.Succs.begin(), R.Succs.end());
     }
@@ -134,7 +143,7 @@ void JoinChooser::dissolveIfAffordable(unsigned Join, uint64_t &Budget) {
         Callers.insert(Holder);
 
   uint64_t Cost = (Callers.size() - 1) * R.PieceSize;
-  if (Cost > Budget)
+  if (Cost > Budget || (R.IsUnique && Callers.size() > 1))
     return;
   Budget -= Cost;
   R.IsPiece = false;
@@ -181,8 +190,9 @@ std::vector<JoinPoint> JoinChooser::choose() {
   return Joins;
 }
 
-std::vector<JoinPoint> chooseJoins(ArrayRef<BasicBlock *> Entries) {
-  return JoinChooser(Entries).choose();
+std::vector<JoinPoint> chooseJoins(ArrayRef<BasicBlock *> Entries,
+                                   const target::Uniformity &Lanes) {
+  return JoinChooser(Entries, Lanes).choose();
 }
 
 } // namespace IGC::continuations

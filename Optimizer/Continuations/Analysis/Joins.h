@@ -3,14 +3,12 @@
 
 #pragma once
 
+#include "Compiler/Target/Uniformity.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <vector>
-
-namespace llvm {
-class BasicBlock;
-} // namespace llvm
 
 namespace IGC::continuations {
 
@@ -22,6 +20,7 @@ struct JoinPoint {
 
 /// Returns the joins that keep the copies from more than doubling the function.
 /// \p Entries are those of its other pieces, the start's first.
-std::vector<JoinPoint> chooseJoins(llvm::ArrayRef<llvm::BasicBlock *> Entries);
+std::vector<JoinPoint> chooseJoins(llvm::ArrayRef<llvm::BasicBlock *> Entries,
+                                   const target::Uniformity &Lanes);
 
 } // namespace IGC::continuations

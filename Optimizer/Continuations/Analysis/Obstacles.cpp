@@ -3,6 +3,7 @@
 #include "Optimizer/Continuations/Analysis/Obstacles.h"
 
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/Analysis/Fields.h"
 #include "common/IR/Limits.h"
 
@@ -15,12 +16,6 @@ namespace IGC::continuations {
 
 static constexpr uint64_t MaxAllocaBytes = uint64_t(1) << 30;
 
-static bool hasContinuationOperands(const CallInst &Call) {
-  return Call.arg_size() >= 2 &&
-         Call.getArgOperand(0)->getType()->isIntegerTy(32) &&
-         Call.getArgOperand(1)->getType()->isPointerTy();
-}
-
 static bool isStackSave(const Value *V) {
   const auto *Call = dyn_cast<CallBase>(V);
   return Call && Call->getIntrinsicID() == Intrinsic::stacksave;
@@ -31,25 +26,18 @@ static StringRef findCause(const CallInst &Call) {
     return "it has a musttail call";
   if (Call.canReturnTwice())
     return "it has a call that returns twice";
-  switch (Call.getIntrinsicID()) {
-  case Intrinsic::addressofreturnaddress:
-  case Intrinsic::frameaddress:
-  case Intrinsic::localescape:
-  case Intrinsic::returnaddress:
-    return "it inspects its own stack frame";
-  case Intrinsic::stackrestore:
-    return isStackSave(Call.getArgOperand(0))
-               ? ""
-               : "the scope of a dynamic alloca cannot be followed";
-  default:
-    break;
-  }
+  if (target::hasTrait(Call, target::TiedToFunction))
+    return "it calls an intrinsic that is tied to its function or stack frame";
+  if (Call.getIntrinsicID() == Intrinsic::stackrestore &&
+      !isStackSave(Call.getArgOperand(0)))
+    return "the scope of a dynamic alloca cannot be followed";
+
   GenISA Kind = getCalledGenISA(Call);
   if (Kind == GenISA::SpillValue || Kind == GenISA::FillValue)
     return "it already calls SpillValue or FillValue";
-  if (isSuspendIntrinsic(Kind) && !hasContinuationOperands(Call))
+  if (Kind == GenISA::Suspend && getCheckedGenISA(Call) != Kind)
     return "a suspend intrinsic must take an i32 and a pointer first";
-  if (isSuspendCall(Call) && !Call.getType()->isVoidTy() &&
+  if (target::isSuspendCall(Call) && !Call.getType()->isVoidTy() &&
       !Call.getType()->isSized())
     return "a suspend call returns a token or an opaque type";
   return "";

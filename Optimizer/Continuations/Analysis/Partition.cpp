@@ -2,7 +2,7 @@
 
 #include "Optimizer/Continuations/Analysis/Partition.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/Analysis/Joins.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 
@@ -14,10 +14,11 @@ using namespace llvm;
 
 namespace IGC::continuations {
 
-Partition::Partition(Function &F) {
+Partition::Partition(Function &F, const target::AddressSpaces &Spaces) {
   Pieces.push_back({Piece::Start, 0, &F.getEntryBlock()});
+  target::Uniformity Lanes(F, Spaces);
   cutAfterSuspends(F);
-  cutBeforeJoins();
+  cutBeforeJoins(Lanes);
   // The only phis of one input are then those on edges, which cross no cut.
   for (BasicBlock &BB : F) {
     if (BB.getSinglePredecessor())
@@ -27,6 +28,7 @@ Partition::Partition(Function &F) {
   rewritePHIs(F);
 
   Order = BlockOrder(F);
+  assert(Order.size() == F.size() && "a block is unreachable");
   llvm::sort(Pieces, [&](const Piece &A, const Piece &B) {
     return Order.numberOf(A.Entry) < Order.numberOf(B.Entry);
   });
@@ -38,7 +40,7 @@ Partition::Partition(Function &F) {
 
 void Partition::cutAfterSuspends(Function &F) {
   for (Instruction &I : instructions(F))
-    if (isSuspendCall(I))
+    if (target::isSuspendCall(I))
       Pieces.push_back({Piece::Resume, unsigned(Pieces.size() - 1), nullptr,
                         cast<CallInst>(&I)});
 
@@ -56,11 +58,11 @@ void Partition::cutAfterSuspends(Function &F) {
   }
 }
 
-void Partition::cutBeforeJoins() {
+void Partition::cutBeforeJoins(const target::Uniformity &Lanes) {
   SmallVector<BasicBlock *> Entries;
   for (const Piece &P : Pieces)
     Entries.push_back(P.Entry);
-  for (const JoinPoint &Join : chooseJoins(Entries)) {
+  for (const JoinPoint &Join : chooseJoins(Entries, Lanes)) {
     // The phis stay before the cut, and a loop at the join stays behind it.
     BasicBlock *Merge =
         SplitBlockPredecessors(Join.Head, Join.Sources, ".merge");

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/Target/Uniformity.h"
 #include "Optimizer/Continuations/Analysis/Dataflow.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -34,7 +35,7 @@ class Partition {
 public:
   /// Makes a cut after each suspend call and before each join, and leaves \p F
   /// as rewritePHIs does. \p F must have no unreachable block.
-  explicit Partition(llvm::Function &F);
+  Partition(llvm::Function &F, const target::AddressSpaces &Spaces);
 
   const BlockOrder &order() const { return Order; }
   /// In reverse post-order of their entries, so the start is first.
@@ -46,7 +47,7 @@ public:
 
 private:
   void cutAfterSuspends(llvm::Function &F);
-  void cutBeforeJoins();
+  void cutBeforeJoins(const target::Uniformity &Lanes);
   void collectBlocks();
 
   BlockOrder Order;

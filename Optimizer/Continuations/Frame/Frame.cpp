@@ -24,15 +24,26 @@ static std::vector<Ranges> findValueMoments(const Partition &Parts,
   return transpose(Moments, Live.Values.size());
 }
 
+static bool isByOthers(const Access &A) {
+  const auto *Call = dyn_cast<CallBase>(A.At);
+  return A.Kind == Access::Escape || (Call && !Call->getIntrinsicID());
+}
+
 namespace {
 
-/// Two allocas can take turns within a piece, and are compared by position. All
-/// other pairs are compared by moment. Each of the three claims has its own
-/// stretch of the time line.
+/// Two objects interfere if one claims a point that the other excludes. The
+/// line of points has four stretches:
+///
+///   [moments of values] [moments of allocas] [callees] [instructions]
+///
+/// A value is compared with anything by moment. Two allocas can take turns
+/// within a piece, and so are compared by instruction. But a callee's type tags
+/// would let its accesses to one pass those to the other, once it is inlined,
+/// so the allocas that such callees may see all claim the one point between.
 struct Timeline {
-  explicit Timeline(const Partition &Parts)
-      : AllocaMoments(2 * Parts.pieces().size()),
-        AllocaPositions(2 * AllocaMoments) {}
+  Timeline(const Partition &Parts, bool HasTaggedCallees)
+      : AllocaMoments(2 * Parts.pieces().size()), Callees(2 * AllocaMoments),
+        AllocaPositions(Callees + 1), HasTaggedCallees(HasTaggedCallees) {}
 
   PackedObject describe(Field &F, const Ranges &Moments) const {
     PackedObject Object{F.Bits, F.isBit() ? 1 : F.Alignment.value() * 8,
@@ -42,6 +53,7 @@ struct Timeline {
   }
 
   PackedObject describe(const AllocaLife &A, uint64_t &BitOffset) const {
+    assert(A.Uses.Size && "a dynamic alloca must have been refused");
     // Even an empty alloca has an address of its own.
     PackedObject Object{std::max<uint64_t>(*A.Uses.Size, 1) * 8,
                         A.Uses.Alloca->getAlign().value() * 8,
@@ -51,17 +63,22 @@ struct Timeline {
     Object.Claims.add(A.Moments, AllocaMoments);
     Object.Claims.add(A.Positions, AllocaPositions);
     Object.Excludes.add(A.Positions, AllocaPositions);
+    if (HasTaggedCallees && any_of(A.Uses.Accesses, isByOthers))
+      for (Ranges *Points : {&Object.Claims, &Object.Excludes})
+        Points->add(Callees, Callees + 1);
     return Object;
   }
 
   unsigned AllocaMoments;
+  unsigned Callees;
   unsigned AllocaPositions;
+  bool HasTaggedCallees;
 };
 
 } // namespace
 
 Frame::Frame(const Partition &Parts, const Crossing &Live,
-             ArrayRef<AllocaLife> Allocas) {
+             ArrayRef<AllocaLife> Allocas, bool HasTaggedCallees) {
   const DataLayout &DL = Parts.pieces()[0].Entry->getModule()->getDataLayout();
   // First every offset gets its home, since the objects point at them.
   for (const CrossingValue &V : Live.Values)
@@ -71,7 +88,7 @@ Frame::Frame(const Partition &Parts, const Crossing &Live,
   for (const AllocaLife &A : InFrame)
     AllocaBitOffsets[A.Uses.Alloca] = 0;
 
-  Timeline Time(Parts);
+  Timeline Time(Parts, HasTaggedCallees);
   std::vector<PackedObject> Objects;
   for (const AllocaLife &A : InFrame) {
     Objects.push_back(Time.describe(A, AllocaBitOffsets[A.Uses.Alloca]));

@@ -14,7 +14,7 @@ class Frame {
 public:
   /// Each alloca that is in the frame must have a size.
   Frame(const Partition &Parts, const Crossing &Live,
-        llvm::ArrayRef<AllocaLife> Allocas);
+        llvm::ArrayRef<AllocaLife> Allocas, bool HasTaggedCallees);
 
   /// In bytes, and not rounded up to the alignment.
   uint64_t size() const { return Size; }

@@ -1,17 +1,18 @@
 // RematPlan.cpp - Chooses the values that are computed again instead of stored.
 //
-// The plan improves by trades. A trade stores a few sources, perhaps none,
-// across the cuts of one value, and frees each value that can then be computed
-// from what is stored. Every search is bounded, so the time is linear.
+// Rematerialization, as a local search. One step, a trade, takes a value that
+// is stored, and stores in its place a few of the values that it is computed
+// from, perhaps none. Each value that can then be computed from what is stored
+// leaves the frame. Every search is bounded, so the time is linear.
 
 #include "Optimizer/Continuations/Frame/RematPlan.h"
 
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/Analysis/Fields.h"
-#include "common/IR/Widths.h"
-#include "common/ResourceAddrSpace.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -23,36 +24,31 @@ static constexpr unsigned DepthLimit = 16;
 static constexpr unsigned MaxVisits = 48;
 static constexpr unsigned MaxSources = 4;
 
-// A piece gets no payload argument, so nothing of the earlier stage is free.
-RematRules::RematRules(CodeGenContext &Context)
-    : Checker(Context, RematStage::LATE),
-      MaxDepth(std::min(Context.getRegkeys().RematThreshold, DepthLimit)) {}
-
-bool RematRules::isFree(const Value *V) const {
-  return Checker.isFreeOperand(V) || isStaticAlloca(V);
-}
-
-static bool isWritableResource(const Value *V) {
-  if (!V->getType()->isPointerTy())
+/// A suspend point runs other shaders, which share this one's bindings.
+static bool mayWriteTextures(const Instruction &I,
+                             const target::AddressSpaces &Spaces) {
+  if (!target::hasTrait(I, target::Writes) || target::isSuspendCall(I))
     return false;
-  auto Resource =
-      ResourceAddrSpace::decode(V->getType()->getPointerAddressSpace());
-  return Resource && !Resource->isReadOnly();
+  auto Pointers = target::getAccessedPointers(I);
+  return !Pointers || any_of(*Pointers, [&](const Value *Pointer) {
+    return Spaces.getRegion(Pointer).mayOverlap({target::Region::Textures});
+  });
 }
+
+RematRules::RematRules(const Function &F, const target::AddressSpaces &Spaces,
+                       const PlatformCapabilities &GPU, unsigned Threshold)
+    : Spaces(Spaces), GPU(GPU), MaxDepth(std::min(Threshold, DepthLimit)),
+      AreTexturesFixed(none_of(instructions(F), [&](const Instruction &I) {
+        return mayWriteTextures(I, Spaces);
+      })) {}
 
 bool RematRules::isRepeatable(const Value *V) const {
   const auto *I = dyn_cast<Instruction>(V);
-  // IGC repeats any ldptr, but another shader may write to a UAV meanwhile.
-  if (!I || (isa<CallInst>(I) && any_of(I->operands(), isWritableResource)))
-    return false;
-  return Checker.materializable(*I) ||
-         isa<UnaryOperator, InsertElementInst, ShuffleVectorInst,
-             ExtractValueInst, InsertValueInst>(I);
-}
-
-/// A load or store of an odd width would undo legalization.
-static bool isGoodSource(const Value *V) {
-  return !hasOddLanes(V->getType()) && isStorable(V->getType());
+  // It must be no dearer than a store and a load of each dword.
+  return I && target::mayRepeat(*I, Spaces, AreTexturesFixed) &&
+         target::getCost(*I, GPU) <=
+             2 * GPU.Costs.Memory *
+                 uint64_t(getDwords(*I, I->getModule()->getDataLayout()));
 }
 
 namespace {
@@ -241,8 +237,9 @@ void Planner::improve(Value *Root) {
     if (Earlier == Sources || Earlier.size() > MaxSources)
       break;
     Sources = std::move(Earlier);
-    if (!all_of(Sources,
-                [&](Value *V) { return isGoodSource(V) && !Plan.count(V); }))
+    if (!all_of(Sources, [&](Value *V) {
+          return isStorable(V->getType()) && !Plan.count(V);
+        }))
       continue;
     Trade T = evaluate(Root, Sources);
     if (T.Gain > Best.Gain)

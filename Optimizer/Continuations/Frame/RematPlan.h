@@ -2,24 +2,30 @@
 
 #pragma once
 
+#include "Compiler/Target/AddressSpaces.h"
+#include "Compiler/Target/Cost.h"
 #include "Optimizer/Continuations/Analysis/Crossing.h"
-#include "Optimizer/Continuations/SplitAsyncUtils.h"
 
 namespace IGC::continuations {
 
 /// What may be repeated after a cut.
 class RematRules {
 public:
-  explicit RematRules(CodeGenContext &Context);
+  RematRules(const llvm::Function &F, const target::AddressSpaces &Spaces,
+             const PlatformCapabilities &GPU, unsigned Threshold);
 
-  bool isFree(const llvm::Value *V) const;
+  bool isFree(const llvm::Value *V) const {
+    return llvm::isa<llvm::Constant>(V) || isStaticAlloca(V);
+  }
   bool isRepeatable(const llvm::Value *V) const;
   /// The longest chain of instructions to repeat for one value.
   unsigned maxDepth() const { return MaxDepth; }
 
 private:
-  RematChecker Checker;
+  const target::AddressSpaces &Spaces;
+  const PlatformCapabilities &GPU;
   unsigned MaxDepth;
+  bool AreTexturesFixed;
 };
 
 /// For each value to compute again, the instructions to repeat, with itself.

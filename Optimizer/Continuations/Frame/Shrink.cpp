@@ -3,6 +3,9 @@
 #include "Optimizer/Continuations/Frame/Shrink.h"
 
 #include "Optimizer/Continuations/Analysis/Fields.h"
+#include "Optimizer/Continuations/SplitAsyncUtils.h"
+#include "common/IR/Editing.h"
+#include "common/LLVMCompat/IR.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -33,16 +36,6 @@ static bool areUsersSmaller(const CrossingValue &V, const DataLayout &DL) {
   return Bits < getStoredBits(*V.Def, DL);
 }
 
-static void moveAfterDefinition(Instruction &User, Value *Def) {
-  BasicBlock &Entry = User.getFunction()->getEntryBlock();
-  auto *I = dyn_cast<Instruction>(Def);
-  BasicBlock &Home = I ? *I->getParent() : Entry;
-  if (I && !isa<PHINode>(I))
-    User.moveAfter(I);
-  else
-    User.moveBefore(Home, Home.getFirstInsertionPt());
-}
-
 static bool hoistNarrowingUsers(const Crossing &Live, const DataLayout &DL) {
   bool Changed = false;
   // A moved value crosses more than Live says, so its own users stay.
@@ -51,7 +44,8 @@ static bool hoistNarrowingUsers(const Crossing &Live, const DataLayout &DL) {
     if (Moved.count(V.Def) || !areUsersSmaller(V, DL))
       continue;
     for (Instruction *User : V.Users) {
-      moveAfterDefinition(*User, V.Def);
+      Instruction &Point = getPointAfter(*V.Def, *User->getFunction());
+      User->moveBefore(compat::before(&Point));
       Moved.insert(User);
     }
     Changed = true;
@@ -93,7 +87,7 @@ static void repeatInBlock(BasicBlock &BB, BlockUsers &Users,
       Uses.emplace_back(Step, User);
     // Each clone lands at the top, so above the clones that use it.
     rewriteMaterializableInstructions(Uses);
-    Instruction *Clone = &*BB.getFirstInsertionPt();
+    Instruction *Clone = &getFirstPoint(BB);
     for (Value *Operand : Clone->operands())
       Users[Operand].push_back(Clone);
   }

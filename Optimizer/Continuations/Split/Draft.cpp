@@ -4,11 +4,15 @@
 #include "Optimizer/Continuations/Split/Draft.h"
 
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Promises.h"
+#include "common/IR/Values.h"
 #include "common/LLVMCompat/DebugRecords.h"
 
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -53,12 +57,44 @@ static void hoistAllocas(Function &F) {
 /// The pass fills these operands in, so what they held need not survive.
 static void clearContinuationOperands(Function &F) {
   for (Instruction &I : instructions(F))
-    if (isSuspendIntrinsic(getCalledGenISA(I)))
+    if (getCalledGenISA(I) == GenISA::Suspend)
       for (unsigned Index : {0, 1})
         I.setOperand(Index, UndefValue::get(I.getOperand(Index)->getType()));
 }
 
-Draft::Draft(Function &Original)
+/// Whether \p Call only tells the optimizer something that the frame can make
+/// false, or that spans more than one piece.
+static bool isStaleMarker(const IntrinsicInst &Call) {
+  bool StillHolds =
+      isa<DbgInfoIntrinsic>(Call) || Call.isLifetimeStartOrEnd() ||
+      (isa<AssumeInst>(Call) && !Call.hasOperandBundles()) ||
+      isOneOf(getIntrinsicName(Call), "sideeffect objectsize ptr.annotation");
+  return Call.isAssumeLikeIntrinsic() && !StillHolds;
+}
+
+/// A piece may run the end of one scope and then the start of the next, and the
+/// frame reuses the bytes of allocas.
+static void dropStalePromises(Function &F,
+                              const target::AddressSpaces &Spaces) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && isStaleMarker(*Call)) {
+      if (!I.use_empty())
+        I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
+      I.eraseFromParent();
+    } else if (I.hasMetadataOtherThanDebugLoc()) {
+      const Value *Pointer = getLoadStorePointerOperand(&I);
+      bool IsElsewhere =
+          Pointer &&
+          (isa<Argument, GlobalValue>(getUnderlyingObject(Pointer)) ||
+           !Spaces.getRegion(Pointer).mayOverlap({target::Region::Private}));
+      keepOnly(I, promise::Value | promise::Type |
+                      (IsElsewhere ? promise::Invariance : promise::None));
+    }
+  }
+}
+
+Draft::Draft(Function &Original, const target::AddressSpaces &Spaces)
     : Original(Original), Copy(CloneFunction(&Original, Copies)) {
   Copy->setName("");
   EliminateUnreachableBlocks(*Copy);
@@ -69,6 +105,7 @@ Draft::Draft(Function &Original)
     if (A.hasByValAttr() && !A.use_empty())
       copyByValue(A);
   hoistAllocas(*Copy);
+  dropStalePromises(*Copy, Spaces);
 }
 
 Draft::~Draft() {

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "Compiler/Target/AddressSpaces.h"
+
 #include "llvm/IR/Function.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
@@ -10,8 +12,9 @@ namespace IGC::continuations {
 class Draft {
 public:
   /// The copy has no unreachable block, and no byval parameter in use. Each
-  /// alloca that runs at most once, with a constant size, is static.
-  explicit Draft(llvm::Function &Original);
+  /// alloca that runs at most once, with a constant size, is static. It
+  /// promises only what will hold in the pieces.
+  Draft(llvm::Function &Original, const target::AddressSpaces &Spaces);
   Draft(const Draft &) = delete;
   Draft &operator=(const Draft &) = delete;
   /// Erases the copy, and the declarations that only it used.

@@ -27,23 +27,6 @@ Value *createFrameAddress(uint64_t Offset, Type *T, IRBuilderBase &B) {
   return B.CreatePointerBitCastOrAddrSpaceCast(Address, T);
 }
 
-/// The back end has no phi of i1, and the piece may already be legalized.
-static void widenBoolPhi(PHINode *Phi) {
-  IRBuilder<> B(Phi);
-  Type *Wide = Phi->getType()->getWithNewBitWidth(32);
-  PHINode *New = B.CreatePHI(Wide, Phi->getNumIncomingValues());
-  SmallDenseMap<BasicBlock *, Value *> Inputs;
-  for (auto [Pred, Input] : zip(Phi->blocks(), Phi->incoming_values())) {
-    Value *&Extended = Inputs[Pred];
-    if (!Extended)
-      Extended = IRBuilder<>(Pred->getTerminator()).CreateZExt(Input, Wide);
-    New->addIncoming(Extended, Pred);
-  }
-  B.SetInsertPoint(&*Phi->getParent()->getFirstInsertionPt());
-  Phi->replaceAllUsesWith(B.CreateIsNotNull(New));
-  Phi->eraseFromParent();
-}
-
 namespace {
 
 class FrameLowering {
@@ -81,7 +64,6 @@ private:
   IRBuilder<> Loads;
   std::map<unsigned, Variable> Variables;
   DenseMap<uint64_t, Value *> LoadedBytes;
-  SmallVector<PHINode *> NewPhis;
 };
 
 } // namespace
@@ -131,7 +113,7 @@ Value *FrameLowering::getValueIn(BasicBlock *BB, unsigned Index) {
     return Def;
   // The piece has both the value from the last round of a loop, and the next.
   if (!V.Versions) {
-    V.Versions = std::make_unique<SSAUpdater>(&NewPhis);
+    V.Versions = std::make_unique<SSAUpdater>();
     V.Versions->Initialize(Def->getType(), Def->getName());
     V.Versions->AddAvailableValue(&Piece.getEntryBlock(), load(Index));
     V.Versions->AddAvailableValue(V.Spill->getParent(), Def);
@@ -261,9 +243,6 @@ void FrameLowering::run() {
   for (auto &[Index, V] : Variables)
     if (V.Spill)
       V.Spill->eraseFromParent();
-  for (PHINode *Phi : NewPhis)
-    if (Phi->getType()->isIntOrIntVectorTy(1))
-      widenBoolPhi(Phi);
 }
 
 void lowerFrameAccesses(Function &Piece, unsigned Position,

@@ -9,6 +9,7 @@
 #include "Optimizer/Continuations/Split/FrameAccess.h"
 #include "Optimizer/Continuations/Split/PieceDebugInfo.h"
 #include "Optimizer/Continuations/Split/Tidy.h"
+#include "common/IR/Promises.h"
 #include "common/LLVMCompat/DebugRecords.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -130,7 +131,12 @@ Instruction *PieceBuilder::copy(Instruction &I, IRBuilder<> &B) {
   }
   // Memory that two allocas share is accessed with the types of both.
   if (From.P.Layout.mayOverlapAllocas())
-    Copy->setAAMetadata(AAMDNodes());
+    keepOnly(*Copy, promise::Value | promise::Invariance);
+  // What may not be copied in the piece, may not be with the call of it.
+  if (auto *Call = dyn_cast<CallBase>(&I))
+    for (auto Kind : {Attribute::Convergent, Attribute::NoDuplicate})
+      if (Call->hasFnAttr(Kind))
+        New.addFnAttr(Kind);
   Copies[&I] = Copy;
   return Copy;
 }
@@ -141,7 +147,7 @@ Instruction *PieceBuilder::leaveFor(unsigned Next, IRBuilder<> &B) {
   if (Call) {
     // It follows the stores to a frame, which may be a caller's alloca.
     Call->setTailCall(false);
-    if (isSuspendIntrinsic(getCalledGenISA(*Call))) {
+    if (getCalledGenISA(*Call) == GenISA::Suspend) {
       Call->setArgOperand(0, B.getInt32(Target.Id));
       Call->setArgOperand(1, ConstantExpr::getPointerBitCastOrAddrSpaceCast(
                                  From.Calls.functions()[Next],

@@ -49,6 +49,14 @@ FunctionType *Protocol::getType(const Piece &P) const {
   return FunctionType::get(OutcomeType, Parameters, false);
 }
 
+/// Nothing may call a kernel or a shader's entry point.
+static CallingConv::ID getCallableConvention(const Function &F) {
+  CallingConv::ID Own = F.getCallingConv();
+  if (Own == CallingConv::SPIR_KERNEL || Own == CallingConv::SPIR_FUNC)
+    return CallingConv::SPIR_FUNC;
+  return Own == CallingConv::Fast ? Own : CallingConv::C;
+}
+
 std::optional<Obstacle> Protocol::findNameClash() const {
   if (!F.hasName())
     return std::nullopt;
@@ -58,12 +66,20 @@ std::optional<Obstacle> Protocol::findNameClash() const {
     if (Taken &&
         (!Taken->isDeclaration() || Taken->getValueType() != getType(P)))
       return Obstacle{"the name '" + getName(P) + "' is taken", &F};
+    if (const auto *Declared = dyn_cast_or_null<Function>(Taken);
+        Declared &&
+        getCallableConvention(*Declared) != Declared->getCallingConv())
+      return Obstacle{
+          "'" + getName(P) +
+              "' is declared with a calling convention that no piece has",
+          &F};
   }
   return std::nullopt;
 }
 
 // What a function promises about memory, capture or returning is untrue of its
-// pieces. So they inherit only attributes that are known to carry over.
+// pieces. So they inherit only attributes that are known to carry over, and the
+// strings, which are settings for the driver and the back end.
 
 static constexpr Attribute::AttrKind InheritedByFunction[] = {
     Attribute::Convergent,
@@ -112,28 +128,12 @@ AttributeList Protocol::getAttributes(const Piece &P,
                             Parameters);
 }
 
-/// Nothing may call a kernel or a shader's entry point.
-static CallingConv::ID getCallableConvention(const Function &F) {
-  CallingConv::ID Own = F.getCallingConv();
-  if (Own == CallingConv::SPIR_KERNEL || Own == CallingConv::SPIR_FUNC)
-    return CallingConv::SPIR_FUNC;
-  return Own == CallingConv::Fast ? Own : CallingConv::C;
-}
-
-/// Leaves out what describes the signature, or counts the calls.
+/// These say how a kernel is dispatched, which all of its pieces must be too.
 static void inheritMetadata(const Function &From, Function &To) {
-  SmallVector<std::pair<unsigned, MDNode *>> Attached;
-  From.getAllMetadata(Attached);
-  if (Attached.empty())
-    return;
-  SmallVector<StringRef> Names;
-  From.getContext().getMDKindNames(Names);
-  for (auto [Kind, Node] : Attached) {
-    StringRef Name = Names[Kind];
-    if (Name != "dbg" && Name != "prof" && Name != "type" &&
-        Name != "callback" && !Name.consume_front("kernel_arg_"))
-      To.addMetadata(Kind, *Node);
-  }
+  for (StringRef Kind : {"reqd_work_group_size", "work_group_size_hint",
+                         "intel_reqd_sub_group_size", "vec_type_hint"})
+    if (MDNode *Node = From.getMetadata(Kind))
+      To.setMetadata(Kind, Node);
 }
 
 void Protocol::declarePieces(Align FrameAlignment) {
@@ -145,7 +145,13 @@ void Protocol::declarePieces(Align FrameAlignment) {
         F.getAddressSpace());
     M.getFunctionList().insert(Place, New);
     Function *Declared = F.hasName() ? M.getFunction(getName(P)) : nullptr;
+    // A declaration's callers may be indirect, so its convention stands.
+    New->setCallingConv(getCallableConvention(Declared ? *Declared : F));
     if (Declared) {
+      for (User *U : Declared->users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && Call->getCalledOperand() == Declared)
+          Call->setCallingConv(New->getCallingConv());
       // It may be the place to insert at.
       Place = std::next(New->getIterator());
       if (Place == Declared->getIterator())
@@ -160,7 +166,6 @@ void Protocol::declarePieces(Align FrameAlignment) {
     New->setComdat(F.getComdat());
     if (F.hasGC())
       New->setGC(F.getGC());
-    New->setCallingConv(getCallableConvention(F));
     New->setAttributes(getAttributes(P, FrameAlignment));
     New->getArg(0)->setName("frame");
     inheritMetadata(F, *New);

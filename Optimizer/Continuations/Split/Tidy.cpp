@@ -2,10 +2,11 @@
 
 #include "Optimizer/Continuations/Split/Tidy.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "common/IR/Editing.h"
+#include "common/IR/InsertChains.h"
+#include "common/IR/Values.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -16,17 +17,15 @@ namespace IGC::continuations {
 
 /// An aggregate is loaded leaf by leaf, so this leaves the unused leaves dead.
 static void forwardLeaves(Function &Piece) {
+  InsertChains Chains;
   for (Instruction &I : instructions(Piece)) {
     auto *Extract = dyn_cast<ExtractValueInst>(&I);
     if (!Extract || Extract->getType()->isAggregateType())
       continue;
-    // FindInsertedValue would recurse once for each leaf.
-    auto *Insert = dyn_cast<InsertValueInst>(Extract->getAggregateOperand());
-    while (Insert && !Insert->getOperand(1)->getType()->isAggregateType() &&
-           Insert->getIndices() != Extract->getIndices())
-      Insert = dyn_cast<InsertValueInst>(Insert->getAggregateOperand());
-    if (Insert && Insert->getIndices() == Extract->getIndices())
-      Extract->replaceAllUsesWith(Insert->getInsertedValueOperand());
+    SmallVector<unsigned, 4> Path(Extract->indices());
+    Value *Source = Chains.trace(Extract->getAggregateOperand(), Path);
+    if (Path.empty())
+      Extract->replaceAllUsesWith(Source);
   }
 }
 
@@ -64,23 +63,16 @@ static void bypassEmptyEdges(BasicBlock &Merge,
   }
 }
 
-static void unifyReturns(Function &Piece) {
-  SmallVector<Instruction *> Returns;
-  for (BasicBlock &BB : Piece)
-    if (isa<ReturnInst>(BB.getTerminator()) && none_of(BB, isSuspendCall))
-      Returns.push_back(BB.getTerminator());
-  if (Returns.size() < 2)
-    return;
-
-  IRBuilder<> B(BasicBlock::Create(Piece.getContext(), "exit", &Piece));
-  PHINode *Outcome =
-      B.CreatePHI(Piece.getReturnType(), Returns.size(), "outcome");
-  B.CreateRet(Outcome);
-  for (Instruction *Return : Returns) {
-    Outcome->addIncoming(Return->getOperand(0), Return->getParent());
-    IRBuilder<>(Return).CreateBr(Outcome->getParent());
-    Return->eraseFromParent();
-  }
+/// A convergence token heads its block. The entry's gets there again, and any
+/// other keeps its block.
+static void mergeStraightRuns(Function &Piece) {
+  for (BasicBlock &BB : make_early_inc_range(Piece))
+    if (getIntrinsicName(BB.front()) != "experimental.convergence.loop")
+      MergeBlockIntoPredecessor(&BB);
+  BasicBlock &Entry = Piece.getEntryBlock();
+  auto Token = find_if(Entry, isLeadingToken);
+  if (Token != Entry.end() && Token != Entry.begin())
+    Token->moveBefore(Entry, Entry.begin());
 }
 
 void tidy(Function &Piece, const SmallPtrSetImpl<BasicBlock *> &EdgeBlocks) {
@@ -95,9 +87,7 @@ void tidy(Function &Piece, const SmallPtrSetImpl<BasicBlock *> &EdgeBlocks) {
   removeDeadCode(Piece);
   for (BasicBlock *BB : Others)
     bypassEmptyEdges(*BB, EdgeBlocks);
-  for (BasicBlock &BB : make_early_inc_range(Piece))
-    MergeBlockIntoPredecessor(&BB);
-  unifyReturns(Piece);
+  mergeStraightRuns(Piece);
 }
 
 } // namespace IGC::continuations

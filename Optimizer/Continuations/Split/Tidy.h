@@ -12,8 +12,7 @@ class Function;
 namespace IGC::continuations {
 
 /// Removes dead code, phis of one input and those of \p EdgeBlocks that are
-/// empty, and merges straight runs of blocks. Leaves one return besides those
-/// that follow a suspend call.
+/// empty, and merges straight runs of blocks.
 void tidy(llvm::Function &Piece,
           const llvm::SmallPtrSetImpl<llvm::BasicBlock *> &EdgeBlocks);
 

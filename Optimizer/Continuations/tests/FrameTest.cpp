@@ -244,7 +244,7 @@ TEST_F(FrameTest, RemarksMapTheFrame) {
       ret i64 %r
     })");
   EXPECT_THAT(
-      Remarks,
+      Result.Remarks,
       ElementsAre("f: frame of 9 bytes, aligned to 8; at most 9 bytes were "
                   "live at a suspend point",
                   HasSubstr("offset 0, size 4: %sum (no chain within"),

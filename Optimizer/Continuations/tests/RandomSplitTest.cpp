@@ -2,7 +2,7 @@
 // scheduler.
 
 #include "Optimizer/Continuations/tests/SplitFixture.h"
-#include "tools/check/suspends/RandomSuspends.h"
+#include "tools/check/generate/Generator.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Verifier.h"
@@ -14,21 +14,20 @@ namespace {
 
 using RandomSplitTest = SplitFixture;
 
-check::SuspendingShape getShape(unsigned Seed) {
+std::string write(unsigned Seed) {
   check::SuspendingShape Shape;
   // These need joins.
   Shape.NestsSuspends = Seed % 4 == 0;
-  Shape.Statements = Shape.NestsSuspends ? 160 : 40;
+  Shape.Forms = Shape.NestsSuspends ? 160 : 40;
   Shape.SuspendOdds = Shape.NestsSuspends ? 3 : 3 + Seed % 7;
-  return Shape;
+  return check::writeProgram(Seed, check::getSuspendRecipe(Shape));
 }
 
 TEST_F(RandomSplitTest, PiecesBehaveAsTheWhole) {
   unsigned WithJoins = 0;
   for (unsigned Seed = 0; Seed != 120 && !HasFailure(); ++Seed) {
     SCOPED_TRACE(Seed);
-    reset();
-    check::addSuspendingFunction(*M, Seed, getShape(Seed));
+    reset(write(Seed));
     split();
     WithJoins +=
         any_of(*M, [](Function &F) { return F.getName().contains(".join."); });
@@ -134,6 +133,7 @@ std::vector<std::string> describe(ArrayRef<check::TracedCall> Trace) {
 /// Makes each result depend on the argument alone, and not on the order of
 /// calls.
 void addModels(const Module &M, check::Environment &World) {
+  World.StandsInForAll = true;
   for (const Function &F : M) {
     if (!F.isDeclaration() || F.isIntrinsic() || F.getReturnType()->isVoidTy())
       continue;
@@ -146,15 +146,23 @@ void addModels(const Module &M, check::Environment &World) {
   }
 }
 
+check::Run call(const Outcome &Subject, StringRef Name,
+                ArrayRef<uint64_t> Arguments) {
+  check::Input In;
+  for (Argument &A : Subject.getFunction(Name).args())
+    In.Arguments.push_back({check::Lane::of(A.getType()->getIntegerBitWidth(),
+                                            Arguments[A.getArgNo()])});
+  return Subject.execute(Name, In);
+}
+
 TEST_F(RandomSplitTest, FramesOfGarbageRunInterleaved) {
   for (unsigned Seed = 1000; Seed != 1040 && !HasFailure(); ++Seed) {
     SCOPED_TRACE(Seed);
-    reset();
-    check::addSuspendingFunction(*M, Seed, getShape(Seed));
-    addModels(*M, World);
+    reset(write(Seed));
+    addModels(*M, Result.Machine);
     std::vector<std::vector<std::string>> Expected, Actual(std::size(Threads));
     for (const auto &Arguments : Threads) {
-      check::Run Alone = call("f", Arguments);
+      check::Run Alone = call(Result, "f", Arguments);
       Alone.Trace.push_back(
           {"finish", {get().getReturnType()}, {Alone.Result}});
       Expected.push_back(describe(Alone.Trace));
@@ -165,7 +173,7 @@ TEST_F(RandomSplitTest, FramesOfGarbageRunInterleaved) {
     addInterleaver(*M, Frame->getAllocatedType()->getArrayNumElements(),
                    Frame->getAlign());
     ASSERT_FALSE(verifyModule(*M, &errs()));
-    check::Run Together = call("interleave", {});
+    check::Run Together = call(Result, "interleave", {});
     ASSERT_EQ(Together.End, check::Ending::Returned) << Together.explain();
     size_t Thread = 0;
     for (const check::TracedCall &Call : Together.Trace) {
@@ -180,8 +188,7 @@ TEST_F(RandomSplitTest, FramesOfGarbageRunInterleaved) {
 
 TEST_F(RandomSplitTest, OutputIsReproducible) {
   auto Split = [&] {
-    reset();
-    check::addSuspendingFunction(*M, 4, getShape(4));
+    reset(write(4));
     runPass();
     return print();
   };

@@ -4,9 +4,10 @@
 
 #include "Compiler/Legality/Legality.h"
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/tests/SplitFixture.h"
 #include "common/LLVMCompat/DebugRecords.h"
-#include "tools/check/suspends/RandomSuspends.h"
+#include "tools/check/generate/Generator.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,7 +40,8 @@ std::string makeConditionalChain(unsigned Count) {
 }
 
 TEST_F(SplitAsyncTest, FunctionWithoutSuspendsIsLeftAlone) {
-  EXPECT_EQ(refuse("define void @f() { ret void }"), "");
+  EXPECT_THAT(run("define void @f() { ret void }", createSplitAsyncPass),
+              IsUnchanged());
 }
 
 TEST_F(SplitAsyncTest, SmallSharedCodeIsCopied) {
@@ -137,7 +139,8 @@ TEST_F(SplitAsyncTest, IntrinsicsNameTheirContinuations) {
       ret void
     })");
   for (auto [Id, Name] : {std::pair(0u, "f.start"), {1u, "f.resume.0"}}) {
-    Instruction &Call = *find_if(instructions(get(Name)), isSuspendCall);
+    Instruction &Call =
+        *find_if(instructions(get(Name)), target::isSuspendCall);
     EXPECT_EQ(cast<ConstantInt>(Call.getOperand(0))->getZExtValue(), Id);
     EXPECT_EQ(Call.getOperand(1)->stripPointerCasts()->getName(),
               "f.resume." + std::to_string(Id));
@@ -147,7 +150,7 @@ TEST_F(SplitAsyncTest, IntrinsicsNameTheirContinuations) {
 TEST_F(SplitAsyncTest, PiecesInheritMetadataButNoFalsePromises) {
   split(R"(
     define spir_kernel void @f(i32 %a) nounwind "igc-suspend" "tuning"="7"
-        !size !2 {
+        !intel_reqd_sub_group_size !2 !unknown !2 {
       call void @pause()
       ret void
     }
@@ -159,14 +162,15 @@ TEST_F(SplitAsyncTest, PiecesInheritMetadataButNoFalsePromises) {
     !3 = !{!"ModuleMD", !{!"FuncMD", !{!"FuncMDMap[0]", void (i32)* @f}, !4}}
     !4 = !{!"FuncMDValue[0]", !{!"rtInfo", !{!"hasCallableData", i1 true}}}
   )");
-  IGCMD::MetaDataUtils List(M.get());
+  IGCMD::MetaDataUtils List(M);
   ModuleMetaData Saved;
-  deserialize(Saved, M.get());
+  deserialize(Saved, M);
   for (Function *Piece : {&get("f.start"), &get("f.resume.0")}) {
     ASSERT_NE(List.findFunctionsInfoItem(Piece), List.end_FunctionsInfo());
     EXPECT_EQ(List.findFunctionsInfoItem(Piece)->second->getType(), 1);
     EXPECT_TRUE(Saved.FuncMD[Piece].rtInfo.hasCallableData);
-    EXPECT_TRUE(Piece->getMetadata("size"));
+    EXPECT_TRUE(Piece->getMetadata("intel_reqd_sub_group_size"));
+    EXPECT_FALSE(Piece->getMetadata("unknown"));
     EXPECT_TRUE(Piece->doesNotThrow() && Piece->hasFnAttribute("tuning"));
     EXPECT_FALSE(Piece->hasFnAttribute("igc-suspend"));
     EXPECT_EQ(Piece->getCallingConv(), CallingConv::SPIR_FUNC);
@@ -174,6 +178,8 @@ TEST_F(SplitAsyncTest, PiecesInheritMetadataButNoFalsePromises) {
 }
 
 TEST_F(SplitAsyncTest, DeclaredPieceGetsItsBody) {
+  // What @driver calls has no behavior until it is split.
+  ChecksBehavior = false;
   split(R"(
     define void @f() {
       call void @pause()
@@ -191,8 +197,8 @@ TEST_F(SplitAsyncTest, DeclaredPieceGetsItsBody) {
 
 TEST_F(SplitAsyncTest, DebugInfoOfRandomFunctionsStaysValid) {
   for (unsigned Seed = 0; Seed != 8 && !HasFailure(); ++Seed) {
-    reset();
-    check::addSuspendingFunction(*M, Seed, {Seed == 0 ? 200u : 40u, 4});
+    reset(check::writeProgram(
+        Seed, check::getSuspendRecipe({Seed == 0 ? 200u : 40u, 4})));
     applyDebugifyMetadata(*M, M->functions(), "", nullptr);
     split();
     for (Function &F : *M)

@@ -1,20 +1,15 @@
-// SplitFixture.cpp - Runs IR before and after it is split, and compares.
+// SplitFixture.cpp - What the splitter's tests ask of a module.
 
 #include "Optimizer/Continuations/tests/SplitFixture.h"
 
-#include "Compiler/CodeGenContextWrapper.hpp"
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsync.h"
-#include "tests/support/Remarks.h"
-#include "tools/check/compare/Equivalence.h"
 
-#include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/ValueSymbolTable.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -29,24 +24,16 @@ static constexpr StringLiteral Preamble = R"(
   declare void @show(i32)
 )";
 
-SplitFixture::SplitFixture() : Remarks(collectRemarks(Context)) {
-  World.StandsInForAll = true;
+SplitFixture::SplitFixture() {
+  Checks.NumInputs = 16;
+  ComparesEveryInput = true;
 }
 
 void SplitFixture::reset(StringRef Text) {
-  Provider = ContextProvider();
-  Remarks.clear();
-  SMDiagnostic Error;
-  M = parseAssemblyString((Preamble + Text).str(), Error, Context);
-  ASSERT_TRUE(M) << Error.getMessage().str() << Error.getLineContents().str();
-  ASSERT_FALSE(verifyModule(*M, &errs()));
-}
-
-Function &SplitFixture::get(StringRef Name) const {
-  Function *F = M->getFunction(Name);
-  if (!F)
-    throw std::invalid_argument("no function " + Name.str());
-  return *F;
+  // A whole module has a header of its own.
+  bool IsWhole = Text.contains("target ") || Text.ltrim().front() == ';';
+  Result = load(IsWhole ? Text.str() : (Preamble + Text).str());
+  M = &Result.getModule();
 }
 
 Instruction *SplitFixture::find(StringRef Name) const {
@@ -64,33 +51,15 @@ std::string SplitFixture::print(StringRef Name) const {
 }
 
 bool SplitFixture::runPass() {
-  legacy::PassManager Passes;
-  Passes.add(new CodeGenContextWrapper(Provider));
-  Passes.add(createSplitAsyncPass());
-  return Passes.run(*M);
-}
-
-check::Run SplitFixture::call(StringRef Name,
-                              ArrayRef<uint64_t> Arguments) const {
-  check::Input In;
-  for (Argument &A : get(Name).args()) {
-    unsigned Width = check::getLaneWidth(A.getType(), M->getDataLayout());
-    In.Arguments.push_back({check::Lane::of(Width, Arguments[A.getArgNo()])});
-  }
-  return check::interpret(get(Name), In, World);
+  return legacyPasses({createSplitAsyncPass})(*M, context());
 }
 
 void SplitFixture::expectSameBehavior(function_ref<void()> Change) {
-  check::Comparison Versions(*M);
-  Change();
-  ASSERT_FALSE(verifyModule(*M, &errs())) << print();
-  check::CheckOptions Options;
-  Options.Machine = World;
-  Options.NumInputs = 16;
-  check::Verdict Found =
-      Versions.check(*Versions.getOriginal().getFunction("f"), Options);
-  EXPECT_EQ(Found.Result, check::Verdict::Agrees) << Found.Detail << print();
-  EXPECT_EQ(Found.NumCompared, Found.NumTried) << Found.Detail;
+  SaveAndRestore Once(ChecksSecondRun, false);
+  apply(Result, [&](Module &, CodeGenContext &) {
+    Change();
+    return true;
+  });
 }
 
 static void expectWellFormedPiece(Function &Piece) {
@@ -98,7 +67,7 @@ static void expectWellFormedPiece(Function &Piece) {
     EXPECT_THAT(
         getCalledGenISA(I),
         testing::Not(testing::AnyOf(GenISA::SpillValue, GenISA::FillValue)));
-    if (!isSuspendCall(I))
+    if (!target::isSuspendCall(I))
       continue;
     Instruction *Next = I.getNextNode();
     while (isa<InsertValueInst, CastInst>(Next))
@@ -108,15 +77,10 @@ static void expectWellFormedPiece(Function &Piece) {
 }
 
 uint64_t SplitFixture::split() {
-  expectSameBehavior([&] { EXPECT_TRUE(runPass()); });
-  EXPECT_EQ(context().GetError(), "");
+  EXPECT_TRUE(apply(Result, legacyPasses({createSplitAsyncPass})));
   for (Function &F : *M)
     expectWellFormedPiece(F);
-  EXPECT_TRUE(none_of(instructions(get()), isSuspendCall));
-
-  std::string Once = print();
-  EXPECT_FALSE(runPass());
-  EXPECT_EQ(print(), Once);
+  EXPECT_TRUE(none_of(instructions(get()), target::isSuspendCall));
 
   EXPECT_EQ(count("f", Instruction::Alloca), 1u);
   auto *Frame = cast<AllocaInst>(find("frame"));
@@ -130,17 +94,13 @@ uint64_t SplitFixture::split() {
 
 uint64_t SplitFixture::split(StringRef Text) {
   reset(Text);
-  return M ? split() : 0;
+  return split();
 }
 
 std::string SplitFixture::refuse(StringRef Text) {
   reset(Text);
-  if (!M)
-    return "";
-  std::string Before = print();
-  EXPECT_FALSE(runPass());
-  EXPECT_EQ(print(), Before);
-  return context().GetError();
+  apply(Result, legacyPasses({createSplitAsyncPass}), /*ExpectsError=*/true);
+  return Result.Errors;
 }
 
 unsigned SplitFixture::count(StringRef Name, unsigned Opcode) const {

@@ -1,50 +1,47 @@
-// SplitFixture.h - Runs IR before and after it is split, and compares.
+// SplitFixture.h - The fixture, with what the splitter's tests ask of a module.
 
 #pragma once
 
-#include "Compiler/ContextProvider.h"
-#include "tools/check/execute/Execution.h"
-
-#include "gmock/gmock.h"
-#include "gtest/gtest.h"
+#include "tests/support/PassTest.h"
 
 namespace IGC::continuations {
 
-class SplitFixture : public ::testing::Test {
+class SplitFixture : public PassTest {
 protected:
   SplitFixture();
 
-  /// Starts over with an empty module, or with \p Text.
-  void reset(llvm::StringRef Text = "");
-  llvm::Function &get(llvm::StringRef Name = "f") const;
+  /// Starts over with \p Text, which may call @pause, @yield, @fetch and @show.
+  void reset(llvm::StringRef Text);
+
+  llvm::Function &get(llvm::StringRef Name = "f") const {
+    return Result.getFunction(Name);
+  }
   llvm::Instruction *find(llvm::StringRef Name) const;
   std::string print(llvm::StringRef Name = "") const;
-  CodeGenContext &context() { return Provider.get(*M); }
+  CodeGenContext &context() { return Result.getContext(); }
 
-  /// Runs the legacy pass, and returns whether it reports a change.
+  /// Runs the pass alone, and returns whether it reports a change.
   bool runPass();
 
-  /// Applies \p Change, and checks that the module is valid and that @f is
-  /// defined, and behaves as before, on every input that is tried.
+  /// Applies \p Change once, with the fixture's checks.
   void expectSameBehavior(llvm::function_ref<void()> Change);
 
-  /// Splits the module. Checks its behavior, the form of the pieces, and that a
-  /// second run changes nothing. Returns the size of the frame of @f.
+  /// Splits the module, and checks the form of the pieces too. Returns the size
+  /// of the frame of @f.
   uint64_t split();
   uint64_t split(llvm::StringRef Text);
 
-  /// Checks that the pass leaves \p Text as it is, and returns the error.
+  /// Returns the error.
   std::string refuse(llvm::StringRef Text);
 
   unsigned count(llvm::StringRef Function, unsigned Opcode) const;
-  check::Run call(llvm::StringRef Function,
-                  llvm::ArrayRef<uint64_t> Arguments) const;
+  /// Counts over the whole module.
+  unsigned countCalls(llvm::StringRef Callee) const {
+    return get(Callee).getNumUses();
+  }
 
-  llvm::LLVMContext Context;
-  std::unique_ptr<llvm::Module> M;
-  ContextProvider Provider;
-  check::Environment World;
-  std::vector<std::string> &Remarks;
+  Outcome Result;
+  llvm::Module *M = nullptr;
 };
 
 } // namespace IGC::continuations

@@ -2,7 +2,6 @@
 
 #include "Optimizer/Loops/Invariants/Candidates.h"
 
-#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/FirstIteration.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
 
@@ -11,6 +10,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace IGC;
 using namespace IGC::licm;
 
 /// Each promotion takes time linear in the loop.
@@ -61,14 +61,14 @@ bool CandidateFinder::isCandidateAccess(Instruction &I) const {
          !Hoists.count(&I) && isInvariant(getLoadStorePointerOperand(&I));
 }
 
-/// Takes a subloop to run eight times, and a branch to go each way by turns.
+/// Takes a branch to go each way by turns.
 double CandidateFinder::getSaving(Instruction &I) const {
   constexpr double MaxFrequency = 1e6;
   double Frequency = Certain.contains(&I) ? 1 : 0.5;
   for (const Loop *L = Site.LI.getLoopFor(I.getParent());
        L != &Site.L && Frequency < MaxFrequency; L = L->getParentLoop())
-    Frequency *= 8;
-  return Frequency * getCost(I);
+    Frequency *= target::TripsPerLoop;
+  return Frequency * target::getCost(I, Site.GPU);
 }
 
 void CandidateFinder::add(Move M, ArrayRef<Value *> Operands) {
@@ -83,6 +83,8 @@ Obstacle CandidateFinder::getMemoryObstacle() const {
 }
 
 std::optional<Obstacle> CandidateFinder::findObstacle(Instruction &I) {
+  if (Site.isBoundToThread(I))
+    return Obstacle::Thread;
   if (!Memory.isUnchanged(I))
     return getMemoryObstacle();
   if (Certain.contains(&I))
@@ -96,7 +98,7 @@ std::optional<Obstacle> CandidateFinder::findObstacle(Instruction &I) {
 void CandidateFinder::considerHoist(Instruction &I) {
   if (!all_of(I.operands(), [&](Value *V) { return isInvariant(V); }))
     return;
-  if (!isMovable(I)) {
+  if (!target::mayHoist(I)) {
     if (auto *Call = dyn_cast<CallInst>(&I))
       if (Call->isConvergent() && Call->onlyReadsMemory())
         Site.Log.heldBack(I, Motion::Hoist, Obstacle::Convergent);
@@ -206,7 +208,7 @@ CandidateFinder::CandidateFinder(const LoopSite &Site)
   for (BasicBlock *Block : Site.Blocks) {
     bool IsFrozen = Site.Frozen.contains(Block);
     for (Instruction &I : *Block) {
-      MayStopInside |= !alwaysContinues(I);
+      MayStopInside |= !target::alwaysContinues(I);
       if (auto *Store = dyn_cast<StoreInst>(&I))
         Stores.push_back(Store);
       else if (!IsFrozen)

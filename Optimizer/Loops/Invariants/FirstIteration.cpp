@@ -102,8 +102,9 @@ IGC::licm::findCertainInstructions(const Loop &L, ArrayRef<BasicBlock *> Blocks,
     for (Instruction &I : *Block) {
       if (Frontier.empty())
         Certain.insert(&I);
-      if (!alwaysContinues(I) ||
-          (IsInSubloop && (isSynchronization(I) || I.isVolatile())))
+      if (!target::alwaysContinues(I) ||
+          (IsInSubloop &&
+           (target::hasTrait(I, target::Synchronizes) || I.isVolatile())))
         return Certain;
     }
     BasicBlock *Only = getFirstSuccessor(*Block, L);

@@ -14,10 +14,10 @@ using namespace IGC::licm;
 static void hoist(const Move &M, const Candidates &Found,
                   const LoopSite &Site) {
   Site.Log.moved(*M.I, Motion::Hoist);
+  keepOnly(*M.I, M.IsSpeculative ? promise::None
+                                 : getLastingPromises(Found.DeclaresScopes));
   if (M.IsSpeculative)
-    compat::dropGuardedFacts(*M.I);
-  if (Found.DeclaresScopes)
-    dropScopes(*M.I);
+    compat::dropGuardedAttributes(*M.I);
   M.I->moveBefore(compat::before(Site.L.getLoopPreheader()->getTerminator()));
 }
 

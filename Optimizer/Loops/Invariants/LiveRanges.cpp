@@ -10,14 +10,6 @@
 using namespace llvm;
 using namespace IGC::licm;
 
-int64_t IGC::licm::getDwords(const Value &V, const DataLayout &DL) {
-  if (!V.getType()->isSized())
-    return 0;
-  // The cap is past any budget, and keeps sums from overflowing.
-  uint64_t Bits = DL.getTypeSizeInBits(V.getType()).getKnownMinValue();
-  return divideCeil(std::min<uint64_t>(Bits, uint64_t(1) << 37), 32);
-}
-
 BlockOrder::BlockOrder(Function &F, const LoopInfo &LI) {
   // Reverse post-order, with each block in the next free place of its loop. A
   // header reserves the places of its whole loop in its parent's.

@@ -6,13 +6,12 @@
 
 #pragma once
 
+#include "common/IR/Values.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/LoopInfo.h"
 
 namespace IGC::licm {
-
-/// The dwords that \p V takes in each lane.
-int64_t getDwords(const llvm::Value &V, const llvm::DataLayout &DL);
 
 /// The reachable blocks in reverse post-order, with each loop's kept together.
 class BlockOrder {

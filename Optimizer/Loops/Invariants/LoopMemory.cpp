@@ -11,6 +11,7 @@
 
 using namespace llvm;
 using namespace IGC::licm;
+using IGC::target::Region;
 
 bool IGC::licm::isPrivateToThread(const Value *Pointer) {
   constexpr unsigned MaxUses = 256;
@@ -18,31 +19,9 @@ bool IGC::licm::isPrivateToThread(const Value *Pointer) {
   return isa<AllocaInst>(Object) && !compat::mayBeCaptured(Object, MaxUses);
 }
 
-void IGC::licm::dropScopes(Instruction &I) {
-  I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
-  I.setMetadata(LLVMContext::MD_noalias, nullptr);
-}
-
 static const Value *getIdentifiedObject(const Value *Pointer) {
   const Value *Object = Pointer ? getUnderlyingObject(Pointer) : nullptr;
   return Object && isIdentifiedObject(Object) ? Object : nullptr;
-}
-
-/// Returns nothing unless \p I reaches memory only through these pointers.
-static std::optional<SmallVector<Value *, 2>> getPointers(Instruction &I) {
-  if (Value *Pointer = getLoadStorePointerOperand(&I))
-    return {{Pointer}};
-  auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || !Call->onlyAccessesArgMemory())
-    return std::nullopt;
-  SmallVector<Value *, 2> Pointers;
-  for (Value *Argument : Call->args()) {
-    if (Argument->getType()->isPointerTy())
-      Pointers.push_back(Argument);
-    else if (Argument->getType()->isPtrOrPtrVectorTy())
-      return std::nullopt;
-  }
-  return Pointers;
 }
 
 static bool isPlainAccessOf(Instruction &I, Type *Ty, unsigned AddrSpace) {
@@ -52,7 +31,7 @@ static bool isPlainAccessOf(Instruction &I, Type *Ty, unsigned AddrSpace) {
 }
 
 void LoopMemory::Index::add(Instruction &I, Region R, const Value *Pointer) {
-  Regions[R][getIdentifiedObject(Pointer)].push_back(&I);
+  Regions[{R.Kinds, R.Binding}][getIdentifiedObject(Pointer)].push_back(&I);
 }
 
 bool LoopMemory::Index::allOf(Region R, const Value *Pointer,
@@ -63,7 +42,7 @@ bool LoopMemory::Index::allOf(Region R, const Value *Pointer,
   };
   return all_of(Regions, [&](const auto &Entry) {
     const ByObject &Objects = Entry.second;
-    if (!AddressSpaces::mayOverlap(R, Entry.first))
+    if (!R.mayOverlap({Entry.first.first, Entry.first.second}))
       return true;
     if (!Object)
       return all_of(Objects, VisitAll);
@@ -74,7 +53,7 @@ bool LoopMemory::Index::allOf(Region R, const Value *Pointer,
 }
 
 LoopMemory::LoopMemory(ArrayRef<BasicBlock *> Blocks, AAResults &AA,
-                       const AddressSpaces &Spaces)
+                       const target::AddressSpaces &Spaces)
     : AA(AA), Spaces(Spaces) {
   for (BasicBlock *Block : Blocks)
     for (Instruction &I : *Block)
@@ -82,16 +61,16 @@ LoopMemory::LoopMemory(ArrayRef<BasicBlock *> Blocks, AAResults &AA,
 }
 
 void LoopMemory::add(Instruction &I) {
-  Synchronizes |= isSynchronization(I);
+  Synchronizes |= target::hasTrait(I, target::Synchronizes);
   DeclaresScopes |= isa<NoAliasScopeDeclInst>(I);
   if (!I.mayReadOrWriteMemory() || isa<AssumeInst, NoAliasScopeDeclInst>(I))
     return;
   Index &Accesses = I.mayWriteToMemory() ? Writers : Readers;
-  if (auto Pointers = getPointers(I))
+  if (auto Pointers = target::getAccessedPointers(I))
     for (Value *Pointer : *Pointers)
       Accesses.add(I, Spaces.getRegion(Pointer), Pointer);
   else
-    Accesses.add(I, Anywhere, nullptr);
+    Accesses.add(I, Region(), nullptr);
 }
 
 bool LoopMemory::spendQuery() {
@@ -123,7 +102,7 @@ bool LoopMemory::isUnchanged(MemoryLocation Location) {
     return spendQuery() && !isModSet(AA.getModRefInfo(&Writer, Location));
   };
   auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Location.Ptr));
-  return Entry->second = R == ReadOnly || (Global && Global->isConstant()) ||
+  return Entry->second = R.isConstant() || (Global && Global->isConstant()) ||
                          (!isShared(Location) &&
                           Writers.allOf(R, Location.Ptr, LeavesAlone));
 }
@@ -134,7 +113,7 @@ bool LoopMemory::isUnchanged(Instruction &I) {
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return I.hasMetadata(LLVMContext::MD_invariant_load) ||
            isUnchanged(MemoryLocation::get(Load));
-  auto Pointers = getPointers(I);
+  auto Pointers = target::getAccessedPointers(I);
   if (!Pointers)
     return Writers.empty() && !Synchronizes;
   return all_of(*Pointers, [&](Value *Pointer) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Compiler/Target/AddressSpaces.h"
+#include "common/IR/Promises.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -23,7 +24,7 @@ constexpr unsigned MaxAliasQueries = 8192;
 class LoopMemory {
 public:
   LoopMemory(llvm::ArrayRef<llvm::BasicBlock *> Blocks, llvm::AAResults &AA,
-             const AddressSpaces &Spaces);
+             const target::AddressSpaces &Spaces);
 
   /// Whether nothing in the loop writes what \p I reads.
   bool isUnchanged(llvm::Instruction &I);
@@ -53,15 +54,18 @@ private:
   /// Sorts accesses so that most pairs which cannot alias need no query.
   class Index {
   public:
-    void add(llvm::Instruction &I, Region R, const llvm::Value *Pointer);
+    void add(llvm::Instruction &I, target::Region R,
+             const llvm::Value *Pointer);
     /// Stops at, and returns false for, the first that \p Visit rejects.
-    bool allOf(Region R, const llvm::Value *Pointer, Visitor Visit) const;
+    bool allOf(target::Region R, const llvm::Value *Pointer,
+               Visitor Visit) const;
     bool empty() const { return Regions.empty(); }
 
   private:
     /// The key is an identified object, or null.
     using ByObject = llvm::MapVector<const llvm::Value *, List>;
-    llvm::MapVector<Region, ByObject> Regions;
+    /// The key holds the fields of a Region.
+    llvm::MapVector<std::pair<unsigned, unsigned>, ByObject> Regions;
   };
 
   void add(llvm::Instruction &I);
@@ -74,7 +78,7 @@ private:
   llvm::MemoryLocation acrossIterations(llvm::MemoryLocation Location) const;
 
   llvm::AAResults &AA;
-  const AddressSpaces &Spaces;
+  const target::AddressSpaces &Spaces;
   Index Writers, Readers;
   bool Synchronizes = false;
   bool DeclaresScopes = false;
@@ -85,7 +89,10 @@ private:
 /// Whether \p Pointer leads into an alloca whose address goes nowhere.
 bool isPrivateToThread(const llvm::Value *Pointer);
 
-/// Removes the noalias scopes of an access that leaves their declarations.
-void dropScopes(llvm::Instruction &I);
+/// What still holds of an instruction that leaves a loop, if it ran there.
+inline unsigned getLastingPromises(bool LoopDeclaresScopes) {
+  return promise::Value | promise::Type | promise::Invariance |
+         (LoopDeclaresScopes ? promise::None : promise::Scopes);
+}
 
 } // namespace IGC::licm

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "Compiler/Target/AddressSpaces.h"
+#include "Compiler/Target/Cost.h"
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/Pressure.h"
 #include "Optimizer/Loops/Invariants/Remarks.h"
 
@@ -21,13 +23,19 @@ struct LoopSite {
   const llvm::DenseSet<const llvm::BasicBlock *> &Frozen;
   bool Suspends;
   int64_t Budget;
+  const PlatformCapabilities &GPU;
 
   const llvm::LoopInfo &LI;
   const llvm::DominatorTree &DT;
   llvm::AAResults &AA;
-  const AddressSpaces &Spaces;
+  const target::AddressSpaces &Spaces;
   FunctionPressure &Around;
   Remarks &Log;
+
+  /// After a suspend point, the shader may be in another thread and lane.
+  bool isBoundToThread(const llvm::Instruction &I) const {
+    return Suspends && target::hasTrait(I, target::OnThread);
+  }
 };
 
 /// Moves to the exits what only the code after the loop uses, and erases what

@@ -5,8 +5,6 @@
 
 #include "Optimizer/Loops/Invariants/MoveInvariants.h"
 
-#include "Compiler/Target/GenISA.h"
-#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/LoopSite.h"
 #include "Optimizer/Loops/LoopForm.h"
 #include "Optimizer/Loops/LoopMetadata.h"
@@ -55,7 +53,7 @@ static bool mayHaveMoves(const Loop &L, Instruction &I) {
     return Store->isSimple() && L.isLoopInvariant(Store->getPointerOperand());
   auto IsInside = [&](User *U) { return L.contains(cast<Instruction>(U)); };
   return (L.hasLoopInvariantOperands(&I) || none_of(I.users(), IsInside)) &&
-         isMovable(I);
+         target::mayHoist(I);
 }
 
 static bool anyInstruction(const Loop &L,
@@ -150,18 +148,17 @@ bool FunctionMover::giveLoopsForm(function_ref<bool(Loop &)> Form,
 bool FunctionMover::runRound(Remarks &Log) {
   BlockOrder Order(F, LI);
   FunctionPressure Around(F, Order, LI);
-  AddressSpaces Spaces(*F.getParent(), Opts.Type);
   bool Changed = false;
   for (Loop *L : Loops) {
-    bool Suspends =
-        anyInstruction(*L, [](Instruction &I) { return isSuspendCall(I); });
+    bool Suspends = anyInstruction(
+        *L, [](Instruction &I) { return target::isSuspendCall(I); });
     DenseSet<const BasicBlock *> Frozen = findFrozen(Order.getBlocks(*L), LI);
     LoopSite Site = {*L,          Order.getBlocks(*L),
                      Frozen,      Suspends,
-                     Opts.Budget, LI,
-                     DT,          AA,
-                     Spaces,      Around,
-                     Log};
+                     Opts.Budget, Opts.GPU,
+                     LI,          DT,
+                     AA,          Opts.Spaces,
+                     Around,      Log};
     Changed |= sinkToExits(Site);
     Changed |= hoistAndPromote(Site);
   }

@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "common/Types.hpp"
+#include "Compiler/CISACodeGen/Platform.hpp"
+#include "Compiler/Target/AddressSpaces.h"
 
 namespace llvm {
 class AAResults;
@@ -15,7 +16,8 @@ namespace IGC::licm {
 struct Options {
   /// The dwords that may be live in each lane.
   unsigned Budget;
-  ShaderType Type;
+  PlatformCapabilities GPU;
+  target::AddressSpaces Spaces;
 };
 
 enum class Change { None, Instructions, ControlFlow };

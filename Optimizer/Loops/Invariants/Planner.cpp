@@ -6,8 +6,6 @@
 
 #include "Optimizer/Loops/Invariants/Planner.h"
 
-#include "Compiler/Target/Operations.h"
-
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/Sequence.h"
@@ -15,6 +13,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace IGC;
 using namespace IGC::licm;
 
 namespace {
@@ -84,7 +83,7 @@ bool Planner::tryGroup(ArrayRef<unsigned> Group, Accept When) {
   Fits &= Site.L.isOutermost() || PreheaderPeak <= Ceiling;
   // What is live at a suspend point is stored to the frame and loaded again.
   bool Pays = !Site.Suspends || Growth < 0 ||
-              Saves > MemoryCost * std::max<int64_t>(Growth, 1);
+              Saves > Site.GPU.Costs.Memory * std::max<int64_t>(Growth, 1);
   if (Fits && Pays) {
     for (unsigned Index : Group)
       IsChosen.set(Index);

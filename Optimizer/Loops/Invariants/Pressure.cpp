@@ -35,6 +35,14 @@ FunctionPressure::Fate FunctionPressure::getFate(const Value *V,
   return Live.End == Slots.End ? Fate::EndsWithLoop : Fate::Passes;
 }
 
+void FunctionPressure::noteSunkUse(const Value &V, const Loop &L) {
+  const DataLayout &DL = L.getHeader()->getModule()->getDataLayout();
+  for (const Loop *Left = &L; Left; Left = Left->getParentLoop())
+    if (getFate(&V, *Left) == Fate::EndsWithLoop)
+      Passing[Left] += getDwords(V, DL);
+  forget(&V);
+}
+
 Profile::Profile(unsigned NumSlots)
     : NumLeaves(NextPowerOf2(NumSlots)), Nodes(2 * NumLeaves) {}
 

@@ -22,6 +22,8 @@ public:
   /// \p V is defined before \p L, and used in it.
   Fate getFate(const llvm::Value *V, const llvm::Loop &L) const;
 
+  /// To be called when a use of \p V moves from \p L to an exit.
+  void noteSunkUse(const llvm::Value &V, const llvm::Loop &L);
   /// To be called when \p V is erased, or gains a use after its last.
   void forget(const llvm::Value *V) { Ranges.Values.erase(V); }
 

@@ -2,10 +2,13 @@
 
 #include "Optimizer/Loops/Invariants/Promotion.h"
 
+#include "common/IR/Editing.h"
+
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
+using namespace IGC;
 using namespace IGC::licm;
 
 namespace {
@@ -24,7 +27,7 @@ public:
       return;
     for (BasicBlock *Exit : Exits) {
       Value *Last = SSA.GetValueInMiddleOfBlock(Exit);
-      IRBuilder<> B(Exit, Exit->getFirstInsertionPt());
+      IRBuilder<> B(&getFirstPoint(*Exit));
       B.SetCurrentDebugLocation(P.Store->getDebugLoc());
       B.CreateAlignedStore(Last, P.Pointer, P.Alignment)->setAAMetadata(P.Tags);
     }

@@ -2,6 +2,8 @@
 
 #include "Optimizer/Loops/Invariants/Remarks.h"
 
+#include "common/IR/Values.h"
+
 using namespace llvm;
 using namespace IGC::licm;
 
@@ -22,6 +24,7 @@ static constexpr struct {
 } Obstacles[] = {
     {"OverBudget", "it would exceed the register budget"},
     {"AcrossSuspend", "it would grow the frame at a suspend point"},
+    {"OnThread", "it depends on the thread, which a suspend point changes"},
     {"Convergent", "it is convergent"},
     {"Clobbered", "the loop, or another thread, may write its memory"},
     {"QueryLimit", "the loop has used up its alias queries"},
@@ -29,11 +32,6 @@ static constexpr struct {
     {"Disabled", "it has llvm.licm.disable"},
     {"TooDeep", "it has too many levels of loops inside it"},
 };
-
-static std::string describe(const Instruction &I) {
-  std::string Text = I.getOpcodeName();
-  return I.hasName() ? Text + " %" + I.getName().str() : Text;
-}
 
 void Remarks::moved(Instruction &I, Motion How) {
   Emitter.emit([&] {

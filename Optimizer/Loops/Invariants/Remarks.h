@@ -12,6 +12,7 @@ enum class Motion { Hoist, Sink, Promote };
 enum class Obstacle {
   Budget,
   Suspend,
+  Thread,
   Convergent,
   Memory,
   QueryLimit,

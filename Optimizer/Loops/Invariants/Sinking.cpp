@@ -1,8 +1,8 @@
 // Sinking.cpp - Moves to a loop's exits what only the code after it uses.
 
-#include "Compiler/Target/Operations.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
 #include "Optimizer/Loops/Invariants/LoopSite.h"
+#include "common/IR/Editing.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -10,6 +10,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace IGC;
 using namespace IGC::licm;
 
 /// Each exit may get a copy.
@@ -72,7 +73,7 @@ BasicBlock *Sinker::findExitFor(const Use &U) const {
 bool Sinker::isPossible(Instruction &I) {
   if (I.use_empty() ||
       !all_of(I.uses(), [&](Use &U) { return findExitFor(U); }) ||
-      !isMovable(I) || !isSinkable(I))
+      !target::maySink(I) || Site.isBoundToThread(I))
     return false;
   if (!I.mayReadFromMemory())
     return true;
@@ -91,7 +92,9 @@ bool Sinker::isAffordable(Instruction &I) {
   for (Value *Operand : I.operands())
     if (!Site.L.isLoopInvariant(Operand) && Seen.insert(Operand).second)
       Growth += getDwords(*Operand, DL);
-  if (Growth > 0 && Site.Suspends && getCost(I) <= MemoryCost * Growth) {
+  if (Growth > 0 && Site.Suspends &&
+      target::getCost(I, Site.GPU) <=
+          uint64_t(Site.GPU.Costs.Memory * Growth)) {
     Site.Log.heldBack(I, Motion::Sink, Obstacle::Suspend);
     return false;
   }
@@ -109,10 +112,9 @@ void Sinker::erase(Instruction &I) {
 
 void Sinker::sink(Instruction &I) {
   Site.Log.moved(I, Motion::Sink);
-  if (Memory && Memory->declaresScopes())
-    dropScopes(I);
+  keepOnly(I, getLastingPromises(Memory && Memory->declaresScopes()));
   for (Value *Operand : I.operands())
-    Site.Around.forget(Operand);
+    Site.Around.noteSunkUse(*Operand, Site.L);
   std::string Name = I.getName().str();
   I.setName("");
   SmallDenseMap<BasicBlock *, Instruction *> Copies;
@@ -121,8 +123,7 @@ void Sinker::sink(Instruction &I) {
     BasicBlock *Exit = findExitFor(U);
     Instruction *&Copy = Copies[Exit];
     if (!Copy) {
-      Copy = IRBuilder<>(Exit, Exit->getFirstInsertionPt())
-                 .Insert(I.clone(), Name);
+      Copy = IRBuilder<>(&getFirstPoint(*Exit)).Insert(I.clone(), Name);
       Copy->setDebugLoc(I.getDebugLoc());
     }
     auto *Phi = dyn_cast<PHINode>(U.getUser());
@@ -143,7 +144,8 @@ bool Sinker::eraseDeadCode() {
   for (BasicBlock *Block : reverse(Site.Blocks))
     if (!Site.Frozen.contains(Block))
       for (Instruction &I : make_early_inc_range(reverse(*Block)))
-        if (I.use_empty() && isMovable(I) && isInstructionTriviallyDead(&I)) {
+        if (I.use_empty() && target::mayHoist(I) &&
+            isInstructionTriviallyDead(&I)) {
           erase(I);
           Changed = true;
         }

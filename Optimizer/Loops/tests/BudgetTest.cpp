@@ -104,6 +104,35 @@ TEST_F(LICMTest, SinkingThatKeepsMoreAliveNeedsRegisters) {
   licm(Kernel("%in"));
 }
 
+TEST_F(LICMTest, OperandOfWhatSankStillNeedsRegisters) {
+  auto Kernel = [](const std::string &Name) {
+    return R"(
+      define <4 x i32> @f(i32* %p, i32 %k, <4 x i32> %wide) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+        %out.last = insertelement <4 x i32> %wide, i32 %i, i32 0
+        )" +
+           Name + R"( = mul i32 %k, %k
+        store volatile i32 )" +
+           Name + R"(, i32* %p
+        %x = load volatile i32, i32* %p
+        %y = add i32 %x, %k
+        store volatile i32 %y, i32* %p
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %next, 3
+        br i1 %more, label %loop, label %done
+      done:
+        ret <4 x i32> %out.last
+      })";
+  };
+  Settings.RegisterBudget = 16;
+  licm(Kernel("%out"));
+  Settings.RegisterBudget = 8;
+  licm(Kernel("%in"));
+}
+
 TEST_F(LICMTest, NewPassManagerKeepsWhatItClaims) {
   auto RunTwin = [](Module &M, CodeGenContext &Context) {
     FunctionAnalysisManager Analyses;

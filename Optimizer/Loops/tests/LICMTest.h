@@ -7,20 +7,31 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+
+#include <set>
 
 namespace IGC {
 
 class LICMTest : public PassTest {
 protected:
   /// Also checks names: an instruction called %in... must end up in a loop,
-  /// and one called %out... in none.
+  /// and one called %out... in none. Neither may be gone.
   Outcome licm(const std::string &IR) {
     Outcome Result = run(IR, IGC::createLICMPass);
+    std::set<std::string> Missing;
+    for (const auto &I : instructions(Result.getOriginal().getFunction("f")))
+      if (I.getName().find("in") == 0 || I.getName().find("out") == 0)
+        Missing.insert(I.getName().str());
+
     forEachInstruction(Result, [&](llvm::Instruction &I, bool IsInLoop) {
+      Missing.erase(I.getName().str());
       if (I.getName().find(IsInLoop ? "out" : "in") == 0)
         ADD_FAILURE() << I.getName().str() << " is misplaced:\n" << Result.Text;
     });
+    for (const std::string &Name : Missing)
+      ADD_FAILURE() << Name << " is gone:\n" << Result.Text;
     return Result;
   }
 

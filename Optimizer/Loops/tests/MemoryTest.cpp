@@ -36,7 +36,13 @@ protected:
 };
 
 constexpr unsigned ConstantBuffer3 = 65539, UAV0 = 131072, UAV1 = 131073;
+constexpr unsigned Texture0 = 196608;
 constexpr unsigned Indirect = 1 << 21, Uncached = 1 << 22;
+
+std::string withFlag(const std::string &Name) {
+  return "!IGCMetadata = !{!0}\n!0 = !{!\"ModuleMD\", !{!\"" + Name +
+         "\", i1 true}}\n";
+}
 
 const std::string Increment = R"(
   %v = load i32, i32* %p
@@ -75,9 +81,15 @@ TEST_F(MemoryTest, SlotsAliasWhereTheyMayBeOneBuffer) {
   EXPECT_FALSE(passes(UAV0, UAV1));
   EXPECT_FALSE(passes(UAV0, 1));
   Settings.Type = ShaderType::COMPUTE_SHADER;
-  EXPECT_TRUE(passes(UAV0, UAV1));
-  EXPECT_FALSE(passes(UAV0, UAV0 | Uncached));
-  EXPECT_FALSE(passes(UAV0, UAV1 | Indirect));
+  EXPECT_FALSE(passes(UAV0, UAV1));
+  EXPECT_FALSE(passes(Texture0, UAV0));
+  EXPECT_FALSE(passes(Texture0, 1));
+
+  std::string Apart = withFlag("statefulResourcesNotAliased");
+  EXPECT_TRUE(passes(UAV0, UAV1, "", Apart));
+  EXPECT_TRUE(passes(Texture0, UAV0, "", Apart));
+  EXPECT_FALSE(passes(UAV0, UAV0 | Uncached, "", Apart));
+  EXPECT_FALSE(passes(UAV0, UAV1 | Indirect, "", Apart));
 }
 
 TEST_F(MemoryTest, OtherTargetsSpacesMeanNothing) {

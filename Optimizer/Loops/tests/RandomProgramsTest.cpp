@@ -5,7 +5,7 @@
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
 #include "Optimizer/Loops/LICM.h"
 #include "tests/support/PassTest.h"
-#include "tools/check/loops/RandomLoops.h"
+#include "tools/check/generate/Generator.h"
 #include "tools/check/measure/Loops.h"
 
 #include "llvm/Transforms/Scalar.h"
@@ -26,7 +26,7 @@ protected:
                          : 0;
     for (uint64_t Seed = First * Count; Seed != (First + 1) * Count; ++Seed) {
       SCOPED_TRACE("seed " + std::to_string(Seed));
-      Test(check::writeLoopProgram(Seed));
+      Test(check::writeProgram(Seed, check::getLoopRecipe()));
     }
   }
 
@@ -62,8 +62,8 @@ TEST_F(RandomProgramsTest, NoLoopIsPushedOverTheBudget) {
             Budget = Before.Peaks.back().second + Slack++ % 6;
           Context.setRegisterBudget(*Budget);
           bool Changed = legacyPasses({IGC::createLICMPass})(M, Context);
-          EXPECT_EQ(check::measureLoops(M).countPushedOver(Before, *Budget),
-                    0u);
+          EXPECT_EQ(check::measureLoops(M).countPushedOver(Before, *Budget), 0u)
+              << "budget " << *Budget;
           return Changed;
         }));
   });

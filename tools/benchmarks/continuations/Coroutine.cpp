@@ -2,7 +2,7 @@
 
 #include "tools/benchmarks/continuations/Coroutine.h"
 
-#include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -48,7 +48,7 @@ static void suspendAfter(Instruction &Call, BasicBlock *End) {
 static GlobalVariable *makeCoroutine(Function &F) {
   SmallVector<Instruction *> Suspends, Returns;
   for (Instruction &I : instructions(F)) {
-    if (isSuspendCall(I))
+    if (target::isSuspendCall(I))
       Suspends.push_back(&I);
     if (isa<ReturnInst>(I))
       Returns.push_back(&I);

@@ -2,11 +2,12 @@
 
 #include "Optimizer/Continuations/SplitAsync.h"
 #include "tools/benchmarks/continuations/Coroutine.h"
-#include "tools/check/suspends/RandomSuspends.h"
+#include "tools/check/generate/Generator.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -68,17 +69,15 @@ absl::Status measure(const check::SuspendingShape &Shape, uint64_t Seed,
                      Totals &Sum) {
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<RemarkReader>(Sum));
-  Module Ours("ours", Context), Theirs("theirs", Context);
-  for (Module *M : {&Ours, &Theirs}) {
-    M->setDataLayout("e-p:64:64-i64:64-n8:16:32");
-    check::addSuspendingFunction(*M, Seed, Shape);
-  }
+  check::Recipe Kind = check::getSuspendRecipe(Shape);
+  std::unique_ptr<Module> Ours = check::generateProgram(Context, Seed, Kind);
+  std::unique_ptr<Module> Theirs = CloneModule(*Ours);
 
   ModuleAnalysisManager Analyses;
-  if (SplitAsyncPass().run(Ours, Analyses).areAllPreserved())
+  if (SplitAsyncPass().run(*Ours, Analyses).areAllPreserved())
     return absl::InternalError("the function was not split");
   absl::StatusOr<uint64_t> Bytes =
-      measureCoroutineFrame(*Theirs.getFunction("f"));
+      measureCoroutineFrame(*Theirs->getFunction("f"));
   Sum.Theirs += Bytes.value_or(0);
   return Bytes.status();
 }

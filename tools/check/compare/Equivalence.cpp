@@ -22,7 +22,8 @@ public:
       : Before(Before), After(After), In(In), Options(Options),
         Old(Options.Machine), Quotients(Divisions, Options.IsRelaxed) {
     Old.KeepsChoicesOpen = true;
-    Old.FillPayload = nullptr;
+    if (!Options.SharesPayload)
+      Old.FillPayload = nullptr;
   }
 
   Verdict run() {
@@ -170,6 +171,20 @@ static std::string describeSkips(const Verdict &Total, uint64_t MaxSteps,
   return Text;
 }
 
+/// They count where IGC's front end has not set the modes.
+static void obeyDenormalAttributes(const Function &F, FloatModel &Floats) {
+  if (F.getParent()->getNamedMetadata("IGCMetadata") ||
+      !(F.hasFnAttribute("denormal-fp-math") ||
+        F.hasFnAttribute("denormal-fp-math-f32")))
+    return;
+  auto Flushes = [&](const fltSemantics &Format) {
+    return F.getDenormalMode(Format) != DenormalMode::getIEEE();
+  };
+  Floats.FlushesHalf &= Flushes(APFloat::IEEEhalf());
+  Floats.FlushesFloat &= Flushes(APFloat::IEEEsingle());
+  Floats.FlushesDouble &= Flushes(APFloat::IEEEdouble());
+}
+
 static Verdict tryInputs(const Function &Before, const Function &After,
                          const Replacements &Divisions, const Origins &Unnamed,
                          const CheckOptions &Options) {
@@ -183,10 +198,13 @@ static Verdict tryInputs(const Function &Before, const Function &After,
   SymbolTable Symbols({Before.getParent(), After.getParent()}, Unnamed);
   CheckOptions Current = Options;
   Current.Machine.Symbols = &Symbols;
+  obeyDenormalAttributes(Before, Current.Machine.Floats);
   unsigned NumEndless = 0;
   for (unsigned Index = 0; Index < Count; ++Index) {
     Input In = (IsExhaustive ? makeExhaustiveInput : makeInput)(
         Before, Options.Seed, Index, Options.BufferBytes);
+    if (Options.Prepare)
+      Options.Prepare(In, Current.Machine);
     Trial Attempt(Before, After, In, Divisions, Current);
     Verdict One = Attempt.run();
     if (One.Result == Verdict::Differs || Attempt.lacksModel())

@@ -19,6 +19,11 @@ struct CheckOptions {
   /// Whether the module has fast-relaxed-math.
   bool IsRelaxed = false;
 
+  /// Whether the original, too, reads the results of derived constants.
+  bool SharesPayload = false;
+  /// May adjust the machine for each input.
+  std::function<void(const Input &, Environment &)> Prepare;
+
   uint64_t Seed = 1;
   unsigned NumInputs = 64;
   /// A function with no more argument bits than this is tried on every value.

@@ -1,6 +1,7 @@
 // Externals.cpp - Models of GenISA intrinsics and other declared functions.
 
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "common/ResourceAddrSpace.h"
 #include "tools/check/execute/Integers.h"
 #include "tools/check/execute/Interpreter.h"
@@ -151,8 +152,7 @@ std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
         isResource(Space))
       return queryResource(Space, Ops[1]->front());
     break;
-  case GenISA::LdRawIndexed:
-  case GenISA::LdRawVectorIndexed: {
+  case GenISA::LoadRaw: {
     if (Ops.size() < 2 || !IsPointer(0) || T->isVoidTy())
       break;
     const Lane &Base = Ops[0]->front();
@@ -227,14 +227,15 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &Callee,
       return *Result;
 
   GenISA Kind = getGenISA(Callee);
-  bool Suspends = isSuspendCall(Call);
+  bool Suspends = target::isSuspendCall(Call);
   if (!HasCustom && !Env.StandsInForAll && !Suspends && Kind == GenISA::None &&
       !Call.doesNotAccessMemory())
     return stop(Ending::Unsupported, "@" + Callee.getName() + " has no model");
 
   TracedCall Traced = describe(Call, Callee, Ops);
-  // The intrinsics that passes know by name are pure, whatever they declare.
-  bool IsPure = !Suspends && (Call.onlyReadsMemory() || Kind > GenISA::Other);
+  // An intrinsic that is known not to write is pure, whatever it declares.
+  bool IsPure = !Suspends && (Call.onlyReadsMemory() ||
+                              !(getInfo(Kind).Traits & target::Writes));
   uint64_t Salt = IsPure ? 0 : ++NumTracedCalls;
   if (!IsPure)
     traceCall(Traced, Call, Ops);

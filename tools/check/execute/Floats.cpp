@@ -2,6 +2,8 @@
 
 #include "tools/check/execute/Floats.h"
 
+#include "common/IR/Values.h"
+
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Instructions.h"
@@ -114,7 +116,18 @@ Lane FloatUnit::emulate(double (*Compute)(double, double), const Lane &A,
   return Lane::derive(Result.Bits, APInt::getAllOnes(A.width()), Taint::Chosen);
 }
 
+std::optional<FloatUnit> FloatUnit::getMathUnit() const {
+  if (!T->isHalfTy() || !Model.FlushesHalf)
+    return std::nullopt;
+  FloatModel Retaining = Model;
+  Retaining.FlushesHalf = false;
+  return FloatUnit(T, Retaining);
+}
+
 Lane FloatUnit::compute(unsigned Opcode, const Lane &A, const Lane &B) const {
+  if (Opcode == Instruction::FDiv || Opcode == Instruction::FRem)
+    if (std::optional<FloatUnit> Math = getMathUnit())
+      return Math->compute(Opcode, A, B);
   return ifKnown({A, B}, [&] {
     if (Opcode == Instruction::FRem)
       return emulate([](double X, double Y) { return std::fmod(X, Y); }, A, B);
@@ -155,8 +168,9 @@ Lane FloatUnit::copySign(const Lane &Magnitude, const Lane &Sign) const {
 }
 
 Lane FloatUnit::convertTo(Type *To, const Lane &A) const {
-  FloatUnit Target(To, Model);
-  return Target.ifKnown(A, [&] { return Target.write(readDouble(A)); });
+  // A GPU does not flush in a conversion.
+  FloatUnit Target(To, FloatModel());
+  return Target.ifKnown(A, [&] { return Target.write(toDouble(A.Bits, T)); });
 }
 
 Lane FloatUnit::fromInteger(const Lane &A, bool IsSigned) const {
@@ -278,6 +292,9 @@ std::optional<Lane> FloatUnit::call(StringRef Name,
     });
   if (A.width() != B.width())
     return std::nullopt;
+  if (isOneOf(Name, "sqrt rsq sin cos exp exp2 log log2 log10 pow"))
+    if (std::optional<FloatUnit> Math = getMathUnit())
+      return Math->call(Name, Operands);
 
   // The target may take a signaling NaN for a quiet one, and return 1.
   if (Name == "pow" && getWorstTaint(Operands) <= Taint::AnyNaN &&
@@ -286,7 +303,8 @@ std::optional<Lane> FloatUnit::call(StringRef Name,
         fromDouble(read(A).isExactlyValue(1) || read(B).isZero() ? 1 : NAN, T),
         APInt::getAllOnes(A.width()), Taint::Chosen);
 
-  if (T->isDoubleTy() && (Name == "floor" || Name == "ceil")) {
+  if ((T->isDoubleTy() || T->isHalfTy()) &&
+      (Name == "floor" || Name == "ceil")) {
     auto Down = [](double X, double) { return std::floor(X); };
     auto Up = [](double X, double) { return std::ceil(X); };
     return ifKnown(A,

@@ -73,7 +73,10 @@ private:
   Lane ifKnown(llvm::ArrayRef<Lane> Operands,
                llvm::function_ref<Lane()> Compute) const;
   Lane divide(llvm::APFloat A, const llvm::APFloat &B) const;
-  /// For what a GPU does in integer code, which need not flush. The result is
+  /// Extended math keeps the denormals of halves. Returns the unit for that,
+  /// unless it is this one.
+  std::optional<FloatUnit> getMathUnit() const;
+  /// For what a GPU does in another type, which need not flush. The result is
   /// open where flushing would change it.
   Lane emulate(double (*Compute)(double, double), const Lane &A,
                const Lane &B) const;
@@ -82,7 +85,7 @@ private:
   Lane multiplyAdd(llvm::ArrayRef<Lane> Operands, bool MayRoundTwice) const;
 
   llvm::Type *T;
-  const FloatModel &Model;
+  FloatModel Model;
 };
 
 } // namespace IGC::check

@@ -1,6 +1,7 @@
 // Trace.cpp - Records what the world outside the module sees of a run.
 
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Operations.h"
 #include "tools/check/execute/Interpreter.h"
 
 using namespace llvm;
@@ -19,7 +20,7 @@ TracedCall Interpreter::describe(const CallInst &Call, const Function &Callee,
   // A pass may move an alloca, so a pointer to one is only given a number.
   SmallDenseMap<uint64_t, unsigned> Numbers;
   // The splitter fills in the continuation.
-  for (unsigned I = isSuspendIntrinsic(Kind) ? 2 : 0; I < Ops.size(); ++I) {
+  for (unsigned I = Kind == GenISA::Suspend ? 2 : 0; I < Ops.size(); ++I) {
     Type *T = Call.getArgOperand(I)->getType();
     Lanes Value = *Ops[I];
     if (Call.isByValArgument(I)) {
@@ -32,7 +33,7 @@ TracedCall Interpreter::describe(const CallInst &Call, const Function &Callee,
             Numbers.try_emplace(Address, Numbers.size() + 1).first->second;
     }
     // A pass may widen a sampler's coordinates.
-    if (T->isHalfTy() && (Kind == GenISA::Sample || Kind == GenISA::Gather)) {
+    if (T->isHalfTy() && findOperand(Call, 't')) {
       Type *Float = Type::getFloatTy(T->getContext());
       Value[0] = FloatUnit(T, FloatModel()).convertTo(Float, Value[0]);
       T = Float;
@@ -44,7 +45,7 @@ TracedCall Interpreter::describe(const CallInst &Call, const Function &Callee,
 }
 
 static Sight getSight(const CallInst &Call) {
-  if (isSuspendCall(Call))
+  if (target::isSuspendCall(Call))
     return Sight::All;
   if (!Call.mayReadFromMemory() || Call.onlyAccessesArgMemory() ||
       Call.onlyAccessesInaccessibleMemory() ||

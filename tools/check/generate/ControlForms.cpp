@@ -110,13 +110,6 @@ void emitBranches(ProgramBuilder &P) {
     P.Dice.pick({emitIf, emitIf, emitSwitch, emitEarlyReturn})(P);
 }
 
-/// Updates one place in memory, which a pass may keep in a register instead.
-static void emitAccumulation(ProgramBuilder &P, Value *Cell) {
-  Type *T = P.B.getInt32Ty();
-  Value *Old = P.add(P.B.CreateLoad(T, Cell));
-  P.B.CreateStore(P.B.CreateAdd(Old, P.get(T)), Cell);
-}
-
 /// The division is invariant, but may only run under its guard.
 static void emitGuardedDivision(ProgramBuilder &P, Value *Dividend,
                                 Value *Divisor) {
@@ -135,8 +128,6 @@ void emitLoop(ProgramBuilder &P) {
   auto &B = P.B;
   Type *T = B.getIntNTy(std::clamp(P.pickInteger()->getBitWidth(), 3u, 130u));
   Value *Trips = P.getBelow(T, 4), *Dividend = P.get(T);
-  Value *Cell = P.Dice.oneIn(2) ? P.getDataPointer(B.getInt32Ty(), Align(4))
-                                : P.getOutputSlot(B.getInt32Ty(), Align(4));
   Join Header(P, "loop"), Exit(P, "endloop");
   Header.feed();
   BasicBlock *Preheader = B.GetInsertBlock();
@@ -157,9 +148,14 @@ void emitLoop(ProgramBuilder &P) {
     Header.offerPhis();
     if (TestsFirst)
       LeaveIf(B.CreateICmpUGE(Counter, Trips));
-    P.emitForms(P.Dice.between(1, 3));
+    P.Exits.emplace_back([&] {
+      Exit.feed();
+      return Exit.getBlock();
+    });
+    P.emitForms(P.Dice.between(1, 4));
+    P.Exits.pop_back();
     if (P.Dice.oneIn(2))
-      emitAccumulation(P, Cell);
+      emitBufferAccess(P);
     if (P.Dice.oneIn(4))
       emitGuardedDivision(P, Dividend, Trips);
     if (P.Dice.oneIn(4))
@@ -178,6 +174,47 @@ void emitLoop(ProgramBuilder &P) {
   Exit.enter();
 }
 
+/// Leaves any of the loops around it.
+void emitBreak(ProgramBuilder &P) {
+  if (P.Exits.empty())
+    return;
+  Value *Leaves = P.getCondition();
+  BasicBlock *Exit = P.Dice.pick(P.Exits)(), *Stay = P.createBlock("stay");
+  P.B.CreateCondBr(Leaves, Exit, Stay);
+  P.B.SetInsertPoint(Stay);
+}
+
+/// A cycle of two halves, which may be entered at either.
+void emitIrreducibleLoop(ProgramBuilder &P) {
+  if (!P.canNest())
+    return;
+  auto &B = P.B;
+  Join Halves[] = {{P, "first"}, {P, "second"}};
+  Join Exit(P, "endcycle");
+  PHINode *Left[2];
+  Value *EntersFirst = P.getCondition();
+  for (unsigned I : {0, 1}) {
+    Halves[I].feed();
+    Left[I] = IRBuilder<>(Halves[I].getBlock()).CreatePHI(B.getInt32Ty(), 2);
+    Left[I]->addIncoming(B.getInt32(P.Dice.between(2, 4)), B.GetInsertBlock());
+  }
+  B.CreateCondBr(EntersFirst, Halves[0].getBlock(), Halves[1].getBlock());
+
+  for (unsigned I : {0, 1}) {
+    P.inScope([&] {
+      Halves[I].enter();
+      P.emitForms(P.Dice.between(1, 3));
+      Halves[!I].feed();
+      Exit.feed();
+    });
+    Value *Next = B.CreateSub(Left[I], B.getInt32(1));
+    Left[!I]->addIncoming(Next, B.GetInsertBlock());
+    B.CreateCondBr(B.CreateIsNull(Next), Exit.getBlock(),
+                   Halves[!I].getBlock());
+  }
+  Exit.enter();
+}
+
 static void offerResult(ProgramBuilder &P, Value *Call) {
   if (!Call->getType()->isVoidTy())
     P.add(Call);
@@ -189,13 +226,22 @@ void emitCall(ProgramBuilder &P) {
 }
 
 void emitSuspend(ProgramBuilder &P) {
-  Type *Result = P.Dice.oneIn(3) ? P.B.getVoidTy() : P.pickType();
-  Value *Argument = P.get(P.pickType());
-  Function *Yield =
-      Function::Create(FunctionType::get(Result, Argument->getType(), false),
-                       Function::ExternalLinkage, "yield", P.M);
-  Yield->addFnAttr("igc-suspend");
+  auto Pick = [&] { return P.isClosed() ? P.pickInteger() : P.pickType(); };
+  Type *Result = P.Dice.oneIn(3) ? P.B.getVoidTy() : Pick();
+  Value *Argument = P.get(Pick());
+  FunctionCallee Yield = P.declare("yield", Result, Argument->getType());
+  cast<Function>(Yield.getCallee())->addFnAttr("igc-suspend");
   offerResult(P, P.B.CreateCall(Yield, Argument));
+}
+
+/// Poison crosses beside the real booleans, and is never chosen.
+void emitPoisonedSuspend(ProgramBuilder &P) {
+  auto &B = P.B;
+  Value *Amount = P.get(B.getInt64Ty());
+  Value *IsTooFar = B.CreateICmpUGE(Amount, B.getInt64(64));
+  Value *Poison = B.CreateIsNull(B.CreateShl(B.getInt64(4), Amount));
+  emitSuspend(P);
+  P.add(B.CreateSelect(IsTooFar, B.getTrue(), Poison));
 }
 
 } // namespace IGC::check

@@ -154,7 +154,23 @@ static Value *emitUniformInteger(ProgramBuilder &P, Value *Left, Value *Right) {
 }
 
 /// Builds an expression of nothing but constant buffers and constants.
+/// Forms of the other families, on nothing but what it loads.
+static void emitUniformForms(ProgramBuilder &P) {
+  static constexpr Family Families[] = {{"", emitIntegerForm, 3},
+                                        {"", emitIntegerIntrinsic, 2},
+                                        {"", emitBooleanForm, 1},
+                                        {"", emitFloatForm, 3},
+                                        {"", emitVectorForm, 2}};
+  Value *Wide = loadConstant(P, P.B.getInt64Ty());
+  Value *Word = loadConstant(P, P.B.getInt32Ty());
+  P.withValues({Wide, Word}, [&] {
+    P.withFamilies(Families, [&] { P.emitForms(P.Dice.between(1, 4)); });
+  });
+}
+
 void emitConstantBufferForm(ProgramBuilder &P) {
+  if (P.Dice.oneIn(2))
+    return emitUniformForms(P);
   auto &B = P.B;
   Type *T = P.pickShape(P.Dice.pick<Type *>(
       {B.getFloatTy(), B.getFloatTy(), B.getFloatTy(), B.getHalfTy(),

@@ -3,15 +3,70 @@
 #include "tools/check/generate/Generator.h"
 
 #include "tools/check/generate/ProgramBuilder.h"
-#include "tools/check/loops/RandomLoops.h"
-#include "tools/check/suspends/RandomSuspends.h"
 
 using namespace llvm;
 
 namespace IGC::check {
 
-static void writeContinuations(Module &M, uint64_t Seed) {
-  addSuspendingFunction(M, Seed);
+Recipe getLoopRecipe() {
+  return {{{"", emitWordForm, 6},
+           {"", emitBufferAccess, 6},
+           {"", emitAggregateForm, 1},
+           {"", emitBranches, 2},
+           {"", emitBreak, 1},
+           {"", emitLoop, 3}},
+          /*Forms=*/4,
+          emitLoop,
+          /*IsPlain=*/true};
+}
+
+Recipe getShaderRecipe() {
+  return {{{"", emitConstantBufferForm, 3},
+           {"", emitIntegerForm, 1},
+           {"", emitFloatForm, 1}},
+          /*Forms=*/8,
+          emitConstantBufferForm,
+          /*IsPlain=*/true};
+}
+
+static void emitNestedSuspend(ProgramBuilder &P) {
+  if (P.isNested())
+    emitSuspend(P);
+}
+
+Recipe getSuspendRecipe(const SuspendingShape &Shape) {
+  unsigned Odd = Shape.HasOddities, Allocas = Shape.HasAllocas;
+  Recipe Kind = {{{"", emitWordForm, 40},
+                  {"", emitOpaqueCall, 20},
+                  {"", emitLastUse, 40},
+                  {"", emitBranches, Shape.NestsSuspends ? 30u : 8u},
+                  {"", emitLoop, 3},
+                  {"", emitScopedBuffer, 4 * Allocas},
+                  {"", emitBufferAccess, 12 * Allocas},
+                  {"", emitBooleanForm, 3 * Odd},
+                  {"", emitVectorForm, 3 * Odd},
+                  {"", emitAggregateForm, 2 * Odd},
+                  {"", emitIrreducibleLoop, Odd},
+                  {"", emitPoisonedSuspend, Odd}},
+                 Shape.Forms,
+                 emitSuspend,
+                 /*IsPlain=*/true,
+                 /*IsClosed=*/true};
+  unsigned Others = 0;
+  for (const Family &Each : Kind.Families)
+    Others += Each.Weight;
+  Kind.Families.push_back(
+      {"", Shape.NestsSuspends ? emitNestedSuspend : emitSuspend,
+       Others / (Shape.SuspendOdds - 1)});
+  return Kind;
+}
+
+static void emitLoopNest(ProgramBuilder &P) {
+  P.withFamilies(getLoopRecipe().Families, [&] { emitLoop(P); });
+}
+
+static void emitContinuations(ProgramBuilder &P) {
+  P.withFamilies(getSuspendRecipe().Families, [&] { P.emitForms(12); });
 }
 
 ArrayRef<Family> getFamilies() {
@@ -30,8 +85,8 @@ ArrayRef<Family> getFamilies() {
       {"calls", emitCall, 1},
       {"suspends", emitSuspend, 2},
       {"constant-buffers", emitConstantBufferForm, 2},
-      {"loop-nests", nullptr, 3, addLoopFunction},
-      {"continuations", nullptr, 3, writeContinuations},
+      {"loop-nests", emitLoopNest, 2},
+      {"continuations", emitContinuations, 1},
   };
   return Table;
 }
@@ -40,27 +95,32 @@ std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
                                         ArrayRef<Family> Families,
                                         StringRef Name) {
   Random Dice(Seed);
-  auto M = std::make_unique<Module>("random", Context);
-
   // Leaving families out lets the rest meet each other more often.
-  SmallVector<Family> Deck;
-  while (Deck.empty())
-    for (const Family &Candidate : Families)
-      if (!Dice.oneIn(3))
-        Deck.append(Candidate.Weight, Candidate);
-  if (auto Write = Dice.pick(Deck).Write) {
-    Write(*M, Dice.next());
-    M->getFunction("f")->setName(Name);
-    return M;
-  }
+  Recipe Kind;
+  while (Kind.Families.empty())
+    copy_if(Families, std::back_inserter(Kind.Families),
+            [&](const Family &) { return !Dice.oneIn(3); });
+  Kind.IsPlain = Dice.oneIn(4);
+  return generateProgram(Context, Dice.next(), Kind, Name);
+}
 
-  erase_if(Deck, [](const Family &Card) { return !Card.Emit; });
+std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
+                                        const Recipe &Kind, StringRef Name) {
+  Random Dice(Seed);
+  auto M = std::make_unique<Module>("random", Context);
   M->setDataLayout(Dice.pick({"e-p:64:64-i64:64-n8:16:32", "e-i64:64",
                               "e-p:64:64-p3:32:32-i64:64-n8:16:32:64",
                               "e-p:32:32-p1:64:64-i64:64-n8:16:32"}));
   unsigned OutputSpace = Dice.below(2), DataSpace = Dice.pick({0, 1, 1, 3});
-  ProgramBuilder(*M, Dice, Deck).build(Name, OutputSpace, DataSpace);
+  ProgramBuilder(*M, Dice, Kind).build(Name, OutputSpace, DataSpace);
   return M;
+}
+
+std::string writeProgram(uint64_t Seed, const Recipe &Kind) {
+  LLVMContext Context;
+  std::string Text;
+  raw_string_ostream(Text) << *generateProgram(Context, Seed, Kind);
+  return Text;
 }
 
 } // namespace IGC::check

@@ -6,6 +6,8 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace llvm {
 class LLVMContext;
@@ -23,11 +25,44 @@ struct Family {
   void (*Emit)(ProgramBuilder &);
   /// How often it is chosen, relative to the others.
   unsigned Weight;
-  /// In place of Emit, writes a whole program, whose entry is @f.
-  void (*Write)(llvm::Module &, uint64_t Seed) = nullptr;
 };
 
 llvm::ArrayRef<Family> getFamilies();
+
+/// What one kind of program is made of.
+struct Recipe {
+  std::vector<Family> Families;
+  /// The forms at the top of the function, or 0 for a few.
+  unsigned Forms = 0;
+  /// If set, it adds a form half way through.
+  void (*Middle)(ProgramBuilder &) = nullptr;
+  /// Keeps to the types that a CPU has.
+  bool IsPlain = false;
+  /// The function is `i64 (i64, i64, i32)`, and shows its values to declared
+  /// functions, where another would store them.
+  bool IsClosed = false;
+};
+
+/// Nests of loops over buffers that may alias.
+Recipe getLoopRecipe();
+
+/// Arithmetic on constant buffers, among other arithmetic.
+Recipe getShaderRecipe();
+
+struct SuspendingShape {
+  unsigned Forms = 60;
+  /// One form in this many is a suspend call.
+  unsigned SuspendOdds = 8;
+  bool HasAllocas = true;
+  /// Adds unused poison, vectors, aggregates and irreducible loops.
+  bool HasOddities = true;
+  /// Keeps all suspend points but one inside branches and loops, so that many
+  /// pieces reach the same code.
+  bool NestsSuspends = false;
+};
+
+/// A closed function, with at least one suspend point.
+Recipe getSuspendRecipe(const SuspendingShape &Shape = {});
 
 /// The least that each pointer argument of a program must point to.
 constexpr unsigned ProgramBufferBytes = 64;
@@ -38,5 +73,12 @@ std::unique_ptr<llvm::Module>
 generateProgram(llvm::LLVMContext &Context, uint64_t Seed,
                 llvm::ArrayRef<Family> Families = getFamilies(),
                 llvm::StringRef Name = "f");
+
+std::unique_ptr<llvm::Module> generateProgram(llvm::LLVMContext &Context,
+                                              uint64_t Seed, const Recipe &Kind,
+                                              llvm::StringRef Name = "f");
+
+/// Returns the text of that module.
+std::string writeProgram(uint64_t Seed, const Recipe &Kind);
 
 } // namespace IGC::check

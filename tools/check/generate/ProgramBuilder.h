@@ -17,10 +17,11 @@ namespace IGC::check {
 /// Two draws never share an argument list, whose order compilers differ on.
 class ProgramBuilder {
 public:
-  ProgramBuilder(llvm::Module &M, Random &Dice, llvm::ArrayRef<Family> Families,
+  ProgramBuilder(llvm::Module &M, Random &Dice, const Recipe &Kind,
                  unsigned Depth = 0);
 
-  /// Builds the whole function. It takes two buffers, in these address spaces.
+  /// Builds the whole function. It takes one buffer for its output, and two
+  /// of data, which may be the same.
   llvm::Function *build(const llvm::Twine &Name, unsigned OutputSpace,
                         unsigned DataSpace);
 
@@ -58,6 +59,19 @@ public:
   /// Calls \p Body, and then withdraws the values that it added.
   void inScope(llvm::function_ref<void()> Body);
   void emitForms(unsigned Count);
+  /// Has the forms that \p Body emits come from \p Others.
+  void withFamilies(llvm::ArrayRef<Family> Others,
+                    llvm::function_ref<void()> Body);
+  /// Has them draw on \p Sources alone, the first of which is an i64.
+  void withValues(llvm::ArrayRef<llvm::Value *> Sources,
+                  llvm::function_ref<void()> Body);
+  /// Observes and withdraws one of the values of this scope, if it has any.
+  void retireValue();
+  bool isNested() const { return Depth != 0; }
+  bool isClosed() const { return Kind.IsClosed; }
+  /// Declares a function whose name spells its type.
+  llvm::FunctionCallee declare(llvm::StringRef Stem, llvm::Type *Result,
+                               llvm::Type *Parameter);
   /// Whether a form may still hold other forms.
   bool canNest() const { return Depth < 3; }
   void emitReturn();
@@ -70,6 +84,18 @@ public:
   Random &Dice;
   llvm::IRBuilder<llvm::NoFolder> B;
 
+  /// Four elements that forms may read and, unless they are constant, write.
+  struct Buffer {
+    llvm::Value *First;
+    llvm::Type *Element;
+    /// Holds its address, if that has escaped.
+    llvm::AllocaInst *Holder = nullptr;
+  };
+  std::vector<Buffer> Buffers;
+  /// For each loop around this point, adds an edge to its exit, and returns
+  /// that.
+  std::vector<std::function<llvm::BasicBlock *()>> Exits;
+
 private:
   llvm::Value *findValue(llvm::function_ref<bool(llvm::Type *)> Accepts);
   llvm::Value *makeScalar(llvm::Type *T);
@@ -77,19 +103,21 @@ private:
   llvm::Value *makeAggregate(llvm::Type *T);
   void storeUnused(size_t First);
 
-  llvm::ArrayRef<Family> Families;
+  void addBuffers();
+
+  Recipe Kind;
   unsigned Depth;
-  /// Whether the function keeps to the types that a CPU has.
-  bool IsPlain;
   llvm::Function *F = nullptr;
   std::vector<llvm::Value *> Pool;
+  /// Where the values of the innermost scope start in the pool.
+  size_t ScopeStart = 0;
   uint64_t OutputBytes = 0;
 };
 
 unsigned countMembers(llvm::Type *Aggregate);
 llvm::Type *getMemberType(llvm::Type *Aggregate, unsigned Index);
 
-// The families. Each is listed in Generator.cpp.
+// The families. Generator.cpp lists them, or has them in a recipe.
 void emitIntegerForm(ProgramBuilder &P);
 void emitIntegerIntrinsic(ProgramBuilder &P);
 void emitBooleanForm(ProgramBuilder &P);
@@ -104,5 +132,13 @@ void emitLoop(ProgramBuilder &P);
 void emitCall(ProgramBuilder &P);
 void emitSuspend(ProgramBuilder &P);
 void emitConstantBufferForm(ProgramBuilder &P);
+void emitWordForm(ProgramBuilder &P);
+void emitOpaqueCall(ProgramBuilder &P);
+void emitLastUse(ProgramBuilder &P);
+void emitScopedBuffer(ProgramBuilder &P);
+void emitBufferAccess(ProgramBuilder &P);
+void emitBreak(ProgramBuilder &P);
+void emitIrreducibleLoop(ProgramBuilder &P);
+void emitPoisonedSuspend(ProgramBuilder &P);
 
 } // namespace IGC::check

@@ -137,8 +137,8 @@ TEST(FormatTest, ForeignBytesAreNamed) {
   EXPECT_THAT(getError(Bytes{'B', 'C', 0xc0, 0xde}),
               HasSubstr("not a derived-constants program"));
   Bytes Newer = DerivedConstantsProgram::encodeEmpty();
-  Newer[4] = 2;
-  EXPECT_THAT(getError(Newer), HasSubstr("version 2, which is newer"));
+  Newer[4] = 3;
+  EXPECT_THAT(getError(Newer), HasSubstr("version 3, which is newer"));
   Bytes Padded = DerivedConstantsProgram::encodeEmpty();
   Padded.push_back(0);
   EXPECT_THAT(getError(Padded), HasSubstr("bytes after its end"));

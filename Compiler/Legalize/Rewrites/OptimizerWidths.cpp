@@ -1,11 +1,10 @@
 // OptimizerWidths.cpp - GenOptLegalizer: undoes the odd widths that GVN and
 // SROA make, while the optimizer can still profit from it.
 
-#include "Compiler/Legalize/Legalize.h"
-
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
+#include "Compiler/Target/BackEnd.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -71,7 +70,7 @@ static void rewrite(Instruction &I, Rewriter &R) {
 
 static bool isCandidate(const Instruction &I, const DataLayout &Layout) {
   if (isa<TruncInst>(I))
-    return isNonNativeInteger(I.getOperand(0)->getType(), Layout);
+    return target::isNonNativeInteger(I.getOperand(0)->getType(), Layout);
   return isa<ZExtInst, StoreInst>(I) &&
          I.getOperand(0)->getType()->isIntegerTy(24);
 }

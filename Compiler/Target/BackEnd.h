@@ -1,0 +1,51 @@
+// BackEnd.h - The forms that the back end takes, where that needs more than
+// the widths of common/IR/Values.h.
+//
+// Legality/ judges the same from docs/legal-ir.md, and does not look here.
+
+#pragma once
+
+#include "Compiler/Target/Operations.h"
+#include "common/IR/Values.h"
+
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace IGC::target {
+
+/// Whether \p T is a scalar integer that the target has no registers for. A
+/// layout that names no native widths has the standard ones.
+inline bool isNonNativeInteger(const llvm::Type *T,
+                               const llvm::DataLayout &Layout) {
+  if (!T->isIntegerTy() || T->isIntegerTy(1))
+    return false;
+  return hasOddLanes(T) || (!Layout.isLegalInteger(T->getIntegerBitWidth()) &&
+                            Layout.getLargestLegalIntTypeSizeInBits() != 0);
+}
+
+inline bool isMissingPredicate(llvm::CmpInst::Predicate P) {
+  return P >= llvm::CmpInst::FCMP_ONE && P <= llvm::CmpInst::FCMP_ULE;
+}
+
+/// Whether \p I is an fdiv that is neither a reciprocal nor of doubles.
+inline bool needsDivider(const llvm::Instruction &I) {
+  using namespace llvm::PatternMatch;
+  return I.getOpcode() == llvm::Instruction::FDiv &&
+         I.getType()->getScalarSizeInBits() <= 32 &&
+         !match(I.getOperand(0), m_FPOne());
+}
+
+/// IGC's vectorizer marks the vector selects that the back end emits as one.
+inline bool isVectorized(const llvm::SelectInst &I) {
+  llvm::Type *Lane = I.getType()->getScalarType();
+  return (Lane->isIntegerTy(32) || Lane->isFloatTy()) &&
+         I.getMetadata("vectorized");
+}
+
+/// A function has one exit. The thread ends at a suspend call, so a return in
+/// the block of one does not count.
+inline bool isExit(const llvm::ReturnInst *Return) {
+  return llvm::none_of(*Return->getParent(), isSuspendCall);
+}
+
+} // namespace IGC::target

@@ -1,0 +1,60 @@
+// Editing.cpp - Where new code may go, and which old code is dead.
+
+#include "common/IR/Editing.h"
+
+#include "common/IR/Values.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+bool IGC::isLeadingToken(const Instruction &I) {
+  return I.getType()->isTokenTy() &&
+         isOneOf(getIntrinsicName(I), "experimental.convergence.entry "
+                                      "experimental.convergence.loop");
+}
+
+Instruction &IGC::getFirstPoint(BasicBlock &Block) {
+  assert(Block.getFirstInsertionPt() != Block.end() && "it has no room");
+  Instruction &First = *Block.getFirstInsertionPt();
+  return isLeadingToken(First) ? *First.getNextNode() : First;
+}
+
+Instruction &IGC::getPointAfter(Value &V, Function &F) {
+  auto *Definition = dyn_cast<Instruction>(&V);
+  if (!Definition)
+    return getFirstPoint(F.getEntryBlock());
+  if (isa<PHINode>(Definition))
+    return getFirstPoint(*Definition->getParent());
+  if (!Definition->isTerminator())
+    return *Definition->getNextNode();
+
+  BasicBlock *Next = Definition->getSuccessor(0);
+  if (Next->getSinglePredecessor() && !isa<PHINode>(Next->front()))
+    return getFirstPoint(*Next);
+  auto *Edge =
+      BasicBlock::Create(F.getContext(), V.getName() + ".return", &F, Next);
+  Next->replacePhiUsesWith(Definition->getParent(), Edge);
+  Definition->setSuccessor(0, Edge);
+  Instruction *Branch = BranchInst::Create(Next, Edge);
+  Branch->setDebugLoc(Definition->getDebugLoc());
+  return *Branch;
+}
+
+SmallVector<Instruction *> IGC::findDeadAmong(ArrayRef<Instruction *> Pure) {
+  DenseSet<Value *> Unproven(Pure.begin(), Pure.end());
+  SmallVector<User *> Live;
+  for (Instruction *I : Pure)
+    for (User *U : I->users())
+      if (!Unproven.contains(U))
+        Live.push_back(U);
+
+  DenseSet<User *> Seen;
+  while (!Live.empty())
+    if (User *U = Live.pop_back_val(); Seen.insert(U).second)
+      for (Value *Operand : U->operands())
+        if (Unproven.erase(Operand))
+          Live.push_back(cast<User>(Operand));
+  return SmallVector<Instruction *>(make_filter_range(
+      Pure, [&](Instruction *I) { return Unproven.contains(I); }));
+}
