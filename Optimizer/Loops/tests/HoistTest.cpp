@@ -79,6 +79,25 @@ TEST_F(LICMTest, SpeculatedLoadLosesItsPromises) {
   EXPECT_THAT(Result, Not(HasText("!dereferenceable")));
 }
 
+TEST_F(LICMTest, MovedLoadKeepsOnlyKnownMetadataThatHolds) {
+  Outcome Result = licm(loop("i32* %p", R"(
+    call void @llvm.experimental.noalias.scope.decl(metadata !2)
+    %out = load i32, i32* %p, !nontemporal !0, !alias.scope !2,
+           !llvm.access.group !1, !some.vendor.fact !0
+    %v = add i32 %out, %i)") +
+                        R"(
+    declare void @llvm.experimental.noalias.scope.decl(metadata)
+    !0 = !{i32 1}
+    !1 = distinct !{}
+    !2 = !{!3}
+    !3 = distinct !{!3, !4}
+    !4 = distinct !{!4})");
+  EXPECT_THAT(Result, HasText("!nontemporal"));
+  for (const char *Kind :
+       {"!alias.scope", "!llvm.access.group", "!some.vendor"})
+    EXPECT_THAT(Result, testing::Not(HasText(Kind)));
+}
+
 TEST_F(LICMTest, ConvergentCallStays) {
   Outcome Result = licm(loop("i32 %a", R"(
     %in = call i32 @ballot(i32 %a)

@@ -72,6 +72,44 @@ TEST_F(MemoryTest, DistinctSpacesDoNotAlias) {
   EXPECT_FALSE(passes(4, 3));
 }
 
+TEST_F(MemoryTest, DeviceAndHostSpacesArePartsOfGlobal) {
+  std::string SPIR = "target triple = \"spir64\"\n";
+  for (unsigned Part : {5, 6}) {
+    EXPECT_FALSE(passes(Part, 1, "", SPIR));
+    EXPECT_FALSE(passes(1, Part, "", SPIR));
+    EXPECT_FALSE(passes(Part, 11 - Part, "", SPIR));
+    EXPECT_TRUE(passes(Part, 3, "", SPIR));
+  }
+}
+
+TEST_F(MemoryTest, UnknownSpaceMayBeAnything) {
+  for (unsigned Known : {0u, 1u, 3u, UAV0}) {
+    EXPECT_FALSE(passes(9, Known));
+    EXPECT_FALSE(passes(Known, 9));
+  }
+}
+
+TEST_F(MemoryTest, PrivateMayBeGlobalOnceGenericAccessesAreResolved) {
+  std::string Resolved = withFlag("genericAccessesResolved");
+  EXPECT_FALSE(passes(0, 1, "", Resolved));
+  EXPECT_FALSE(passes(1, 0, "", Resolved));
+  EXPECT_TRUE(passes(0, 3, "", Resolved));
+
+  EXPECT_EQ(accessesLeft(Resolved + loop("i8 addrspace(1)* %slots, i64 %k", R"(
+    %v = load i32, i32* %a
+    %w = add i32 %v, 1
+    store i32 %w, i32 addrspace(1)* %g)",
+                                         R"(
+    %a = alloca i32
+    store i32 0, i32* %a
+    %generic = addrspacecast i32* %a to i32 addrspace(4)*
+    %slot = bitcast i8 addrspace(1)* %slots to i32 addrspace(4)* addrspace(1)*
+    store i32 addrspace(4)* %generic, i32 addrspace(4)* addrspace(1)* %slot
+    %p = load volatile i32 addrspace(4)*, i32 addrspace(4)* addrspace(1)* %slot
+    %g = addrspacecast i32 addrspace(4)* %p to i32 addrspace(1)*)")),
+            Counts(1, 1));
+}
+
 TEST_F(MemoryTest, ConstantsAreReadOnly) {
   EXPECT_TRUE(passes(2, 4, "call void @barrier()"));
   EXPECT_TRUE(passes(ConstantBuffer3, 4, "call void @opaque()"));

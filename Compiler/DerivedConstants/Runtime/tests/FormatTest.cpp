@@ -30,10 +30,10 @@ struct StoredProgram {
   std::vector<Result> Results;
 };
 
-StoredProgram readVersionOne() {
+StoredProgram readVersion(unsigned Version) {
   StoredProgram Stored;
-  std::ifstream File(
-      "Compiler/DerivedConstants/Runtime/tests/cases/version1.hex");
+  std::ifstream File("Compiler/DerivedConstants/Runtime/tests/cases/version" +
+                     std::to_string(Version) + ".hex");
   for (std::string Line; std::getline(File, Line);) {
     if (Line.empty() || Line[0] == '#')
       continue;
@@ -65,8 +65,7 @@ std::string getError(std::vector<Operation> Operations,
   return getError(encode({{}, std::move(Operations), std::move(Results)}));
 }
 
-TEST(FormatTest, VersionOneGivesItsRecordedResults) {
-  StoredProgram Stored = readVersionOne();
+void expectRecordedResults(const StoredProgram &Stored) {
   std::string Error;
   auto Program = DerivedConstantsProgram::decode(Stored.Contents.data(),
                                                  Stored.Contents.size(), Error);
@@ -91,8 +90,27 @@ TEST(FormatTest, VersionOneGivesItsRecordedResults) {
         << "dword " << I;
 }
 
+TEST(FormatTest, VersionOneGivesItsRecordedResults) {
+  expectRecordedResults(readVersion(1));
+}
+
+TEST(FormatTest, VersionTwoGivesItsRecordedResults) {
+  expectRecordedResults(readVersion(2));
+}
+
+TEST(FormatTest, OnlyVersionTwoMayKeepDenormals) {
+  Bytes Contents = readVersion(2).Contents;
+  std::string Error;
+  EXPECT_EQ(encode(decode(Contents.data(), Contents.size(), Error).value()),
+            Contents);
+  Contents[4] = 1;
+  Contents.resize(Contents.size() - 4);
+  seal(Contents);
+  EXPECT_THAT(getError(Contents), HasSubstr("there is no such type"));
+}
+
 TEST(FormatTest, StoredProgramCoversEveryOpcodeAndType) {
-  Bytes Contents = readVersionOne().Contents;
+  Bytes Contents = readVersion(1).Contents;
   std::string Error;
   std::optional<Listing> L = decode(Contents.data(), Contents.size(), Error);
   ASSERT_TRUE(L) << Error;
@@ -118,14 +136,14 @@ TEST(FormatTest, EmptyProgramHasNoResults) {
 }
 
 TEST(FormatTest, EveryCutIsRefused) {
-  for (Bytes Cut = readVersionOne().Contents; !Cut.empty();) {
+  for (Bytes Cut = readVersion(1).Contents; !Cut.empty();) {
     Cut.pop_back();
     ASSERT_THAT(getError(Bytes(Cut)), HasSubstr("cut short")) << Cut.size();
   }
 }
 
 TEST(FormatTest, EveryFlippedBitIsRefused) {
-  Bytes Contents = readVersionOne().Contents;
+  Bytes Contents = readVersion(1).Contents;
   for (size_t Bit = 0; Bit < 8 * Contents.size(); ++Bit) {
     Contents[Bit / 8] ^= 1 << Bit % 8;
     ASSERT_NE(getError(Contents), "") << Bit;
@@ -170,7 +188,7 @@ TEST(FormatTest, InvalidProgramWithRightChecksumIsRefused) {
 }
 
 TEST(FormatTest, FuzzTargetSurvivesSeededMutations) {
-  const Bytes Original = readVersionOne().Contents;
+  const Bytes Original = readVersion(1).Contents;
   std::mt19937 Random(1);
   unsigned Accepted = 0;
   for (unsigned Round = 0; Round < 3000; ++Round) {
