@@ -4,13 +4,13 @@
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/ContextFlags.h"
 #include "tools/driver/Input.h"
+#include "tools/driver/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/ManagedStatic.h"
 
 using namespace llvm;
@@ -53,39 +53,30 @@ static std::vector<const PassInfo *> getPasses() {
   return Passes;
 }
 
-/// It writes in place, as opt does, so that a pipe or a link works. Returns the
-/// exit status.
-static int writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
-  std::error_code Failure;
-  raw_fd_ostream File(Path, Failure);
-  if (!Failure) {
-    Write(File);
-    File.flush();
-    Failure = File.error();
-    File.clear_error();
-  }
-  return Failure ? reportFailure(Path + ": " + Failure.message()) : 0;
-}
-
-static int writeModule(const Module &M) {
+static void writeModule(const Module &M, raw_ostream &OS) {
   // Bitcode would garble a terminal.
-  bool IsText = WritesText || (OutputPath == "-" && outs().is_displayed());
-  return writeFile(OutputPath, [&](raw_ostream &OS) {
-    if (IsText)
-      OS << M;
-    else
-      WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
-  });
+  if (WritesText || (OutputPath == "-" && outs().is_displayed()))
+    OS << M;
+  else
+    WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
 }
 
-static int writeProgram(const CodeGenContext &Context) {
-  return writeFile(ProgramPath, [&](raw_ostream &OS) {
-    if (void *Program = Context.m_ConstantBufferReplaceShaderPatterns)
-      OS << StringRef(static_cast<const char *>(Program),
-                      Context.m_ConstantBufferReplaceShaderPatternsSize);
-    else
-      OS << toStringRef(DerivedConstantsProgram::encodeEmpty());
-  });
+static void writeProgram(const CodeGenContext &Context, raw_ostream &OS) {
+  if (void *Program = Context.m_ConstantBufferReplaceShaderPatterns)
+    OS << StringRef(static_cast<const char *>(Program),
+                    Context.m_ConstantBufferReplaceShaderPatternsSize);
+  else
+    OS << toStringRef(DerivedConstantsProgram::encodeEmpty());
+}
+
+/// Returns what else the program's path is used for, if anything.
+static StringRef findClash() {
+  if (ProgramPath.empty())
+    return "";
+  if (!WritesNothing && isSameOutput(ProgramPath, OutputPath))
+    return "the module's output";
+  return InputPath != "-" && isSameOutput(ProgramPath, InputPath) ? "the input"
+                                                                  : "";
 }
 
 static int reportErrors(const CodeGenContext &Context) {
@@ -99,6 +90,8 @@ static int reportErrors(const CodeGenContext &Context) {
 int main(int Argc, char **Argv) {
   llvm_shutdown_obj PrintsTimersAtExit;
   parseCommandLine(Argc, Argv, "Runs GPU compiler passes on LLVM IR.\n");
+  if (StringRef Other = findClash(); !Other.empty())
+    return reportFailure(ProgramPath + ": --cb-program is also " + Other);
 
   LLVMContext IRContext;
   auto Input = readModule(InputPath, IRContext);
@@ -112,13 +105,18 @@ int main(int Argc, char **Argv) {
   CodeGenContext &Context = Provider.get(M);
   runPasses(getPasses(), M, Context);
 
-  // No file is opened before this point, so a failure leaves them as they were.
   if (Context.HasError())
     return reportErrors(Context);
   if (verifyModule(M, &errs()))
     return reportFailure(getDisplayName(InputPath) +
                          ": the passes produced invalid IR");
-  if (!ProgramPath.empty() && writeProgram(Context) != 0)
-    return 1;
-  return WritesNothing ? 0 : writeModule(M);
+
+  SmallVector<Output, 2> Outputs;
+  if (!ProgramPath.empty())
+    Outputs.push_back(
+        {ProgramPath, [&](auto &OS) { writeProgram(Context, OS); }});
+  if (!WritesNothing)
+    Outputs.push_back({OutputPath, [&](auto &OS) { writeModule(M, OS); }});
+  Error Failure = writeOutputs(Outputs);
+  return Failure ? reportFailure(toString(std::move(Failure))) : 0;
 }

@@ -43,6 +43,12 @@ void IGC::initializePasses(PassRegistry &Registry) {
                          "Every pass that applies, in a sound order");
 }
 
+std::vector<StringRef> IGC::getPassNames() {
+  std::vector<StringRef> Names;
+  forEachPass([&](auto Entry) { Names.push_back(Entry.Name); });
+  return Names;
+}
+
 void IGC::addContextWrappers(legacy::PassManagerBase &PM,
                              CodeGenContext &Context) {
   PM.add(new CodeGenContextWrapper(&Context));

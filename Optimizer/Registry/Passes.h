@@ -19,6 +19,9 @@ namespace IGC {
 /// Registers every legacy pass, and the analyses that they require.
 void initializePasses(llvm::PassRegistry &Registry);
 
+/// The name of every pass, in the order of the standard pipeline.
+std::vector<llvm::StringRef> getPassNames();
+
 /// Adds the two wrappers that carry \p Context to the passes added after them.
 void addContextWrappers(llvm::legacy::PassManagerBase &PM,
                         CodeGenContext &Context);

@@ -69,8 +69,46 @@ refuses "shader.spv: this is SPIR-V" shader.spv
 refuses "kernel.txt: this is OpenCL C" kernel.txt
 refuses "invalid.ll: the IR is invalid" invalid.ll
 refuses "Unknown command line argument '-igc-nonsense'" -igc-nonsense tint.bc
+for flag in -has-anything --helpx -hx; do
+  refuses "Unknown command line argument '$flag'" "$flag" tint.bc
+done
+"$igc_opt" -h | diff - help || fail "-h differs from --help"
 refuses "unknown regkey 'Nonsense'" -regkey Nonsense tint.bc
 refuses "no/program: No such file" --cb-program=no/program tint.bc
+
+# One path for two files, however it is spelled.
+ln -s out link
+for path in out ./out "$PWD/out" link; do
+  refuses "--cb-program is also the module's output" --cb-program="$path" tint.bc
+done
+refuses "--cb-program is also the input" --cb-program=tint.bc tint.bc
+if "$igc_opt" --cb-program=- tint.bc >both 2>errors; then
+  fail "both outputs went to standard output"
+fi
+"$igc_opt" --cb-program=- -disable-output tint.bc | grep -q IGDC || fail "no program"
+"$igc_opt" --cb-program=/dev/null -o /dev/null tint.bc
+
+# A write that fails half way leaves both old files, and no other.
+mkdir 100%
+echo old | tee 100%/module >100%/program
+if (ulimit -f 1 && "$igc_opt" -S tint.bc -o 100%/module --cb-program=100%/program); then
+  fail "the module fitted in 1 KiB"
+fi
+if "$igc_opt" tint.bc -o /dev/full --cb-program=100%/program 2>errors; then
+  fail "/dev/full took the module"
+fi
+grep -q "No space left" errors || fail "the cause is not named"
+[[ $(cat 100%/*) == $'old\nold' ]] || fail "a failed write changed a file"
+[[ $(ls -A 100%) == $'module\nprogram' ]] || fail "a temporary file is left"
+
+# A link, a pipe and a file's permissions all survive.
+chmod 640 100%/module
+ln -s 100%/module to-module
+ln -s 100%/new to-new
+"$igc_opt" -S tint.bc -o to-module --cb-program=to-new
+[[ -L to-module && -L to-new && -s 100%/new ]] || fail "a link was replaced"
+[[ $(stat -c %a 100%/module) == 640 ]] || fail "the permissions changed"
+"$igc_opt" -S tint.bc -o /dev/stdout | cmp - 100%/module || fail "the pipe differs"
 
 # Values past a limit.
 cat >huge.ll <<'EOF'

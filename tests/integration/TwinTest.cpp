@@ -8,7 +8,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Pass.h"
-#include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 
 #include "gmock/gmock.h"
@@ -21,21 +20,12 @@ namespace {
 
 /// Asks the registry, so that no pass can be left out of these tests.
 std::vector<std::string> listTransforms() {
-  struct Lister : PassRegistrationListener {
-    void passEnumerate(const PassInfo *Info) override {
-      StringRef Name = Info->getPassArgument();
-      bool IsOurs = Name.take_front(4) == "igc-" ||
-                    Name.take_front(3) == "Gen" ||
-                    Name == "break-struct-phi-nodes";
-      if (IsOurs && !Info->isAnalysis() && Name != "igc-verify-legal")
-        Names.push_back(Name.str());
-    }
-    std::vector<std::string> Names;
-  } List;
   initializePasses(*PassRegistry::getPassRegistry());
-  List.enumeratePasses();
-  llvm::sort(List.Names);
-  return List.Names;
+  std::vector<std::string> Names = {"igc-pipeline"};
+  for (StringRef Name : getPassNames())
+    if (Name != "igc-verify-legal")
+      Names.push_back(Name.str());
+  return Names;
 }
 
 std::string describeText(const Function &F) {

@@ -17,11 +17,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr const char *Transforms[] = {
-    "igc-legalization", "GenOptLegalizer", "GenFDIVEmulation",
-    "GenUpdateCB",      "igc-licm",        "break-struct-phi-nodes",
-    "igc-split-async"};
-
 PassFactory named(StringRef Name) {
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   initializePasses(Registry);
@@ -49,6 +44,8 @@ protected:
 };
 
 TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
+  std::vector<StringRef> Transforms = getPassNames();
+  Transforms.erase(find(Transforms, "igc-verify-legal"));
   uint64_t Seed = 0;
   for (StringRef First : Transforms)
     for (StringRef Second : Transforms)

@@ -5,6 +5,7 @@
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/ContextFlags.h"
 #include "tools/driver/Input.h"
+#include "tools/driver/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/PassInfo.h"
@@ -162,10 +163,8 @@ static int checkFile(const Plan &Steps) {
 static void save(const Module &M, StringRef Name) {
   SmallString<128> Path(SaveDirectory);
   sys::path::append(Path, "igc_check-" + Name + ".ll");
-  if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
-        OS << M;
-        return Error::success();
-      })) {
+  if (Error Failure = writeOutputs(
+          Output{Path.c_str(), [&](raw_ostream &OS) { OS << M; }})) {
     reportFailure(toString(std::move(Failure)));
     outs() << M;
   } else {

@@ -8,9 +8,6 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassNameParser.h"
 #include "llvm/InitializePasses.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 
 #include <cstdlib>
 
@@ -29,25 +26,17 @@ public:
   void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
     outs() << "  " << Flag.HelpStr << '\n';
     for (const OptionInfo &Row : Values) {
-      if (Row.V.getValue()->isAnalysis() || !isOwnPass(Row.Name))
+      if (Row.Name != "igc-pipeline" && !is_contained(getPassNames(), Row.Name))
         continue;
       outs() << "      --" << Row.Name;
       cl::Option::printHelpStr(Row.HelpStr, Width, Row.Name.size() + 8);
     }
-  }
-
-private:
-  static bool isOwnPass(StringRef Name) {
-    return Name.consume_front("igc-") || Name.consume_front("Gen") ||
-           Name == "break-struct-phi-nodes";
   }
 };
 
 cl::list<const PassInfo *, bool, PassParser>
     Passes(cl::desc("Passes, run in order (LLVM's legacy passes work too):"),
            cl::cat(getFlagCategory()));
-
-std::string ToolName;
 
 } // namespace
 
@@ -86,19 +75,14 @@ static void showOnlyUsefulFlags() {
 }
 
 void IGC::parseCommandLine(int Argc, char **Argv, const char *Overview) {
-  ToolName = sys::path::filename(Argv[0]).str();
   // Left alone, LLVM aborts on some bad input.
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     std::_Exit(reportFailure(Reason));
   });
-  if (const char *Directory = std::getenv("BUILD_WORKING_DIRECTORY"))
-    if (std::error_code Failure = sys::fs::set_current_path(Directory))
-      std::exit(reportFailure(Twine(Directory) + ": " + Failure.message()));
-
   registerAllPasses();
   acceptPointerFlags();
   showOnlyUsefulFlags();
-  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+  parseFlags(Argc, Argv, Overview);
 }
 
 std::vector<const PassInfo *> IGC::getRequestedPasses() {
@@ -112,9 +96,4 @@ bool IGC::runPasses(ArrayRef<const PassInfo *> Passes, Module &M,
   for (const PassInfo *Info : Passes)
     PM.add(Info->createPass());
   return PM.run(M);
-}
-
-int IGC::reportFailure(const Twine &Message) {
-  WithColor::error(errs(), ToolName) << Message << '\n';
-  return 1;
 }

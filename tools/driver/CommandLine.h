@@ -2,8 +2,9 @@
 
 #pragma once
 
+#include "tools/driver/Flags.h"
+
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/Twine.h"
 
 #include <vector>
 
@@ -16,8 +17,7 @@ namespace IGC {
 
 class CodeGenContext;
 
-/// Registers every pass and reads the flags; it exits on a bad one. From here
-/// on, relative paths mean the caller's directory, even under `bazel run`.
+/// Registers every pass, and then does as parseFlags does.
 /// `--help` shows only the flags in getFlagCategory().
 void parseCommandLine(int Argc, char **Argv, const char *Overview);
 
@@ -27,8 +27,5 @@ std::vector<const llvm::PassInfo *> getRequestedPasses();
 /// Returns whether a pass changed \p M. Errors are left in \p Context.
 bool runPasses(llvm::ArrayRef<const llvm::PassInfo *> Passes, llvm::Module &M,
                CodeGenContext &Context);
-
-/// Prints `tool: error: Message`, and returns the exit status for it.
-int reportFailure(const llvm::Twine &Message);
 
 } // namespace IGC

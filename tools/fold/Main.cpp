@@ -1,10 +1,10 @@
 // Main.cpp - igc_fold evaluates a derived-constants program, or prints it.
 
 #include "Compiler/DerivedConstants/Runtime/Program.h"
+#include "tools/driver/Flags.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
@@ -47,8 +47,7 @@ using ResInfoTable =
 } // namespace
 
 [[noreturn]] static void fail(const Twine &Subject, const Twine &Cause) {
-  errs() << "igc_fold: error: " << Subject << ": " << Cause << '\n';
-  std::exit(1);
+  std::exit(reportFailure(Subject + ": " + Cause));
 }
 
 static std::unique_ptr<MemoryBuffer> readFile(StringRef Path) {
@@ -116,13 +115,8 @@ int main(int Argc, char **Argv) {
   for (unsigned I = 0; I < NumConstantBuffers; ++I)
     BufferFlags.push_back(std::make_unique<BufferFlag>(I));
   cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(
-      Argc, Argv, "Evaluates a derived-constants program, one dword a line\n");
-
-  // Under `bazel run`, relative paths mean the caller's directory.
-  if (const char *Directory = std::getenv("BUILD_WORKING_DIRECTORY"))
-    if (std::error_code Error = sys::fs::set_current_path(Directory))
-      fail(Directory, Error.message());
+  parseFlags(Argc, Argv,
+             "Evaluates a derived-constants program, one dword a line\n");
 
   DerivedConstantsProgram Program = readProgram(ProgramPath);
   if (Dump)

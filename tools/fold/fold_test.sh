@@ -35,3 +35,4 @@ expect 1 '*missing: No such file*' missing
 expect 1 '*missing: No such file*' program --cb3=missing
 expect 1 '*--resinfo=uav5:3:1,2: expected*' program --resinfo=uav5:3:1,2
 expect 1 '*--cb15*' program --cb15=first
+expect 1 "*Unknown command line argument '-has-anything'*" program -has-anything

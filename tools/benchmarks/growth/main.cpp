@@ -4,6 +4,7 @@
 
 #include "Optimizer/Registry/Passes.h"
 #include "tools/check/shapes/Shapes.h"
+#include "tools/driver/Flags.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -133,7 +134,7 @@ static double measure(const PassInfo &Info) {
 }
 
 int main(int Argc, char **Argv) {
-  cl::ParseCommandLineOptions(Argc, Argv);
+  parseFlags(Argc, Argv, "How each pass grows with its input\n");
 
   // Otherwise only the large size returns its memory to the system after a run,
   // and pays to get it back in the next.
@@ -143,10 +144,8 @@ int main(int Argc, char **Argv) {
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   initializePasses(Registry);
   double Worst = 0;
-  for (StringRef Name :
-       {"igc-legalization", "GenOptLegalizer", "GenFDIVEmulation",
-        "GenUpdateCB", "igc-licm", "break-struct-phi-nodes", "igc-split-async"})
-    if (OnlyPass.empty() || Name == OnlyPass)
+  for (StringRef Name : getPassNames())
+    if (OnlyPass.empty() ? Name != "igc-verify-legal" : Name == OnlyPass)
       Worst = std::max(Worst, measure(*Registry.getPassInfo(Name)));
   outs() << formatv("worst ratio: {0:F1}\n", Worst);
 }

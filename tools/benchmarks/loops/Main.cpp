@@ -4,6 +4,7 @@
 #include "Optimizer/Loops/LICM.h"
 #include "tools/check/measure/Loops.h"
 #include "tools/check/shapes/Kernels.h"
+#include "tools/driver/Flags.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -152,7 +153,7 @@ static void compareOnCorpus() {
 
 int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(Argc, Argv, "Benchmarks of the loop passes\n");
+  parseFlags(Argc, Argv, "Benchmarks of the loop passes\n");
   if (!Corpus.empty())
     compareOnCorpus();
   std::string Filter = writeFilterKernel(128);
