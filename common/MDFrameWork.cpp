@@ -124,18 +124,23 @@ static void forEachFunction(const MDNode *FuncMD,
 }
 
 void IGC::deserialize(ModuleMetaData &MD, const Module *M) {
-  MDNode *Root = getRoot(*M);
-  readOptions(findChild(Root, "compOpt"), MD.compOpt);
-  readInteger(
-      findChild(findChild(Root, "pushInfo"), "inlineConstantBufferSlot"),
-      MD.pushInfo.inlineConstantBufferSlot);
-  readInteger(findChild(Root, "statefulResourcesNotAliased"),
-              MD.statefulResourcesNotAliased);
-  readInteger(findChild(Root, "genericAccessesResolved"),
-              MD.genericAccessesResolved);
-  forEachFunction(findChild(Root, "FuncMD"), [&](Function &F, MDNode *Entry) {
-    readFunction(Entry, MD.FuncMD[&F]);
-  });
+  for (Metadata *Child : getChildren(getRoot(*M))) {
+    MDNode *Node = asNode(Child);
+    StringRef Name = getName(Node);
+    if (Name == "compOpt")
+      readOptions(Node, MD.compOpt);
+    else if (Name == "pushInfo")
+      readInteger(findChild(Node, "inlineConstantBufferSlot"),
+                  MD.pushInfo.inlineConstantBufferSlot);
+    else if (Name == "statefulResourcesNotAliased")
+      readInteger(Node, MD.statefulResourcesNotAliased);
+    else if (Name == "genericAccessesResolved")
+      readInteger(Node, MD.genericAccessesResolved);
+    else if (Name == "FuncMD")
+      forEachFunction(Node, [&](Function &F, MDNode *Entry) {
+        readFunction(Entry, MD.FuncMD[&F]);
+      });
+  }
 }
 
 /// Appends to the operands of FuncMD a pair that repeats \p Entry.

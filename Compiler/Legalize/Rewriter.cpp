@@ -14,7 +14,8 @@ using namespace llvm;
 using namespace IGC;
 
 Rewriter::Rewriter(Function &F, const LegalizeOptions &Options)
-    : F(F), Types(F.getParent()->getDataLayout()), Options(Options),
+    : F(F), Types(F.getParent()->getDataLayout()),
+      Filter(F.getContext(), getLayout()), Options(Options),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
                   [this](Instruction *I) { Created.push_back(I); })) {}

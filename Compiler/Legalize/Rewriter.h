@@ -7,6 +7,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Options.h"
+#include "Compiler/Legalize/QuickFilter.h"
 #include "Compiler/Legalize/TypeInfo.h"
 #include "common/IR/InsertChains.h"
 #include "common/LLVMCompat/IR.h"
@@ -25,6 +26,7 @@ public:
   llvm::Function &getFunction() const { return F; }
   const llvm::DataLayout &getLayout() const { return Types.getLayout(); }
   TypeInfo &getTypes() { return Types; }
+  QuickFilter &getFilter() { return Filter; }
   const LegalizeOptions &getOptions() const { return Options; }
   llvm::IRBuilderBase &getBuilder() { return Builder; }
 
@@ -57,6 +59,14 @@ public:
   /// Changes an operand in place. Its user is looked at again.
   void setOperand(llvm::Use &Operand, llvm::Value *New);
 
+  /// Inserts \p I at the builder, without the builder's folding and naming.
+  llvm::Instruction *insert(llvm::Instruction *I) {
+    I->insertBefore(compat::before(&*Builder.GetInsertPoint()));
+    Builder.SetInstDebugLocation(I);
+    Created.push_back(I);
+    return I;
+  }
+
   /// Returns a form of \p V that gives every use the same value.
   llvm::Value *freeze(llvm::Value *V);
 
@@ -87,6 +97,8 @@ public:
   /// Moves into \p Stack, first on top, the instructions built or affected
   /// since the last call.
   void takeNewWork(llvm::SmallVectorImpl<llvm::Instruction *> &Stack);
+  /// Says that what was built since then is legal, and needs no second look.
+  void skipNewInstructions() { HandedOut = Created.size(); }
 
   /// Erases what the rewrites so far have left unused.
   void eraseDeadCode();
@@ -98,6 +110,7 @@ public:
   size_t getEditCount() const { return Edits + Created.size(); }
   /// The instructions built, less those erased.
   ptrdiff_t getGrowth() const { return Created.size() - Erased.size(); }
+  void noteEdit() { ++Edits; }
   bool hasChangedCFG() const { return ChangedCFG; }
   void noteChangedCFG() { ChangedCFG = true; }
 
@@ -107,11 +120,12 @@ private:
 
   llvm::Function &F;
   TypeInfo Types;
+  QuickFilter Filter;
   const LegalizeOptions &Options;
+  llvm::SmallVector<llvm::Instruction *, 128> Created;
   llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter>
       Builder;
 
-  llvm::SmallVector<llvm::Instruction *, 128> Created;
   /// How much of Created has been handed out, and checked for uses.
   size_t HandedOut = 0;
   size_t Swept = 0;

@@ -16,7 +16,7 @@ inline bool hasBoolLanes(const llvm::Type *T) {
   return Lane && Lane->getBitWidth() == 1;
 }
 
-inline bool hasIrregularLanes(const llvm::Type *T) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool hasIrregularLanes(const llvm::Type *T) {
   return hasBoolLanes(T) || hasOddLanes(T);
 }
 

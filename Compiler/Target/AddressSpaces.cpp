@@ -11,8 +11,7 @@ using namespace IGC;
 using namespace IGC::target;
 
 bool target::hasGPUAddressSpaces(const Module &M) {
-  Triple Target(M.getTargetTriple());
-  StringRef Name = Target.getArchName();
+  StringRef Name = compat::getTripleName(M).split('-').first;
   // IGC's front end for DXIL renumbers the spaces, and keeps the triple.
   return Name.empty() || Name == "unknown" || Name.consume_front("spir") ||
          Name.consume_front("igil") ||

@@ -12,6 +12,7 @@
 #include "llvm/TargetParser/Triple.h"
 #else
 #include "llvm/ADT/Triple.h"
+#include "llvm/IR/Module.h"
 #endif
 
 namespace IGC::compat {
@@ -39,6 +40,15 @@ inline llvm::PointerType *getPointerTo(llvm::Type *Pointee,
 /// Returns null for an opaque pointer.
 inline llvm::Type *getPointeeType(llvm::PointerType *T) {
   return T->getNumContainedTypes() ? T->getContainedType(0) : nullptr;
+}
+
+/// Unlike llvm::Triple, it parses nothing.
+inline llvm::StringRef getTripleName(const llvm::Module &M) {
+#if LLVM_VERSION_MAJOR >= 21
+  return M.getTargetTriple().str();
+#else
+  return M.getTargetTriple();
+#endif
 }
 
 inline llvm::Function *

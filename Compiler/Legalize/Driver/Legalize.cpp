@@ -24,6 +24,11 @@ using namespace IGC;
 
 static constexpr char PassName[] = "igc-legalization";
 
+static OptimizationRemark draftRemark(StringRef Rule, Instruction &I) {
+  return OptimizationRemark(PassName, Rule, &I)
+         << describe(I) << " rewritten by rule " << Rule;
+}
+
 namespace {
 
 /// Returns and odd widths are lowered for a whole function, or not at all.
@@ -51,10 +56,9 @@ private:
   void drain();
   void visit(Instruction &I);
   bool apply(const Rule &Row, Instruction &I);
-  std::optional<OptimizationRemark> draftRemark(StringRef Name, Instruction &I);
   void remark(StringRef Name, Instruction &I) {
-    if (auto Remark = draftRemark(Name, I))
-      F.getContext().diagnose(*Remark);
+    if (WantsRemarks)
+      F.getContext().diagnose(draftRemark(Name, I));
   }
 
   Rewriter &R;
@@ -105,11 +109,15 @@ void Legalizer::applyBatches() {
         Found.add(I, matchRule(I, R));
   Late.clear();
 
-  for (auto &[Row, Batch] : std::exchange(Found.Batches, {})) {
+  for (auto &[Row, Batch] : Found.Batches) {
     for (Instruction *I : Batch)
       remark(Row->Name, *I);
+    R.takeNewWork(Pending);
     Row->RewriteAll(Batch, R);
+    if (Row->Traits & rule::BuildsLegal && !Found.HasUnusualValues)
+      R.skipNewInstructions();
   }
+  Found.Batches.clear();
 }
 
 void Legalizer::applyRules() {
@@ -167,23 +175,19 @@ void Legalizer::visit(Instruction &I) {
 }
 
 bool Legalizer::apply(const Rule &Row, Instruction &I) {
-  std::optional<OptimizationRemark> Remark = draftRemark(Row.Name, I);
+  if (!WantsRemarks)
+    return R.apply(I, Row.Rewrite);
+  // A rule may erase the instruction, or decline.
+  OptimizationRemark Remark = draftRemark(Row.Name, I);
   bool Fired = R.apply(I, Row.Rewrite);
-  if (Fired && Remark)
-    F.getContext().diagnose(*Remark);
+  if (Fired)
+    F.getContext().diagnose(Remark);
   return Fired;
 }
 
-std::optional<OptimizationRemark> Legalizer::draftRemark(StringRef Name,
-                                                         Instruction &I) {
-  if (!WantsRemarks)
-    return std::nullopt;
-  return OptimizationRemark(PassName, Name, &I)
-         << describe(I) << " rewritten by rule " << Name;
-}
-
 static LegalizeResult rewrite(Rewriter &R, Findings &Found, Scope Extent) {
-  Legalizer(R, Found, Extent).run();
+  if (!Found.Candidates.empty() || !Found.Batches.empty() || Found.Returns > 1)
+    Legalizer(R, Found, Extent).run();
   LegalizeResult Result;
   Result.Changed = R.getEditCount() != 0;
   Result.InstructionCount =

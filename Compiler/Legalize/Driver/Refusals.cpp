@@ -178,14 +178,25 @@ static bool mayBecomeExit(const ReturnInst &Return, Rewriter &R) {
   return true;
 }
 
+/// A quick test for most of what real kernels need rewritten.
+static bool isNeverRefused(const Instruction &I) {
+  if (isa<BinaryOperator, CmpInst, SelectInst>(I))
+    return I.getType()->isFloatTy() || I.getType()->isIntegerTy(1);
+  // OpenCL's longest vector is far within the limits, whatever its lanes are.
+  return isa<StoreInst, InsertElementInst>(I) &&
+         isConstantVector(*I.getOperand(0)) &&
+         getLaneCount(I.getOperand(0)->getType()) <= 16;
+}
+
 std::optional<LegalizeResult> IGC::findRefusal(const Findings &Found,
                                                Rewriter &R) {
   SmallVector<ArrayRef<Instruction *>> Lists = {Found.Candidates};
   append_range(Lists, make_second_range(Found.Batches));
   for (ArrayRef<Instruction *> List : Lists)
     for (Instruction *I : List)
-      if (Refusal Reason = findInstructionRefusal(*I, R))
-        return {{false, 0, I, *Reason}};
+      if (Found.HasUnusualValues || !isNeverRefused(*I))
+        if (Refusal Reason = findInstructionRefusal(*I, R))
+          return {{false, 0, I, *Reason}};
 
   SmallVector<ReturnInst *> Exits;
   if (Found.Returns > 1)

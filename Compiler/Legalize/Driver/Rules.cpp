@@ -1,8 +1,7 @@
-// Rules.cpp - Turns Rules.def into a table, and into a matcher for each opcode.
+// Rules.cpp - Turns Rules.def into a table, and into a matcher for each class.
 //
 // The sweep is the only code that sees every instruction, so it sets the pass's
-// time. A matcher holds only the guards of its own class, with the opcode as a
-// constant, and so an `add` costs a few comparisons of types.
+// time. A matcher holds only the guards of its own class.
 
 #include "Compiler/Legalize/Driver/Rules.h"
 
@@ -28,17 +27,13 @@ static constexpr Rule Rules[] = {
 
 using rule::Rules;
 
-static bool calls(const IntrinsicInst &I,
-                  std::initializer_list<Intrinsic::ID> AnyOf) {
-  return is_contained(AnyOf, I.getIntrinsicID());
+template <typename... IDs>
+static bool calls(const IntrinsicInst &I, IDs... AnyOf) {
+  return ((I.getIntrinsicID() == AnyOf) || ...);
 }
 
 static Type *getValueType(const StoreInst &I) {
   return I.getValueOperand()->getType();
-}
-
-static bool isIrregularAggregate(Type *T, TypeInfo &Types) {
-  return T->isAggregateType() && Types.isIrregular(T);
 }
 
 static bool hasOddIndex(const Instruction &I) {
@@ -60,55 +55,81 @@ static bool hasConstantToExpand(const Instruction &I,
                 [&](const Value *V) { return needsExpansion(*V, Options); });
 }
 
-template <typename InstT>
-static bool hasUnusualValue(const InstT &I, TypeInfo &Types,
-                            const LegalizeOptions &Options) {
-  for (const Value *V : make_range(I.op_begin(), I.op_end()))
-    if (Types.isUnusual(V->getType()) ||
-        (isa<ConstantExpr, ConstantAggregate>(V) &&
-         needsExpansion(*V, Options)))
-      return true;
-  return Types.isUnusual(I.getType());
+static bool isIrregularAggregate(Type *T, TypeInfo &Types) {
+  return T->isAggregateType() && Types.isIrregular(T);
 }
 
-template <unsigned Opcode, typename InstT>
-static Match matchOpcode(const InstT &Subject, Rewriter &R, const Rule *From) {
+static bool hasUnusualValue(const Instruction &I, Rewriter &R) {
+  for (const Value *V : I.operands())
+    if (R.getTypes().isUnusual(V->getType()) ||
+        (isa<ConstantExpr, ConstantAggregate>(V) &&
+         needsExpansion(*V, R.getOptions())))
+      return true;
+  return R.getTypes().isUnusual(I.getType());
+}
+
+/// Looks only at the rules from \p From on that have the traits \p Needed.
+template <unsigned Needed, typename InstT>
+LLVM_ATTRIBUTE_ALWAYS_INLINE static const Rule *
+matchGuards(const InstT &Subject, bool IsUnusual, Rewriter &R,
+            const Rule *From) {
+  unsigned Opcode = Subject.getOpcode();
   Type *T = Subject.getType();
   TypeInfo &Types = R.getTypes();
   const DataLayout &Layout = R.getLayout();
   const LegalizeOptions &Options = R.getOptions();
   const PlatformCapabilities &GPU = Options.Target;
-  bool IsUnusual = hasUnusualValue(Subject, Types, Options);
 
+  unsigned Unwanted = Options.SkipsOptionalRules ? rule::Optional : rule::None;
   const Rule *Row = Rules;
 #define RULE(Name, Class, Guard, ...)                                          \
   if constexpr (std::is_base_of_v<Class, InstT> ||                             \
                 std::is_base_of_v<InstT, Class>)                               \
-    if (std::is_base_of_v<Class, InstT> || isa<Class>(&Subject))               \
+    if ((Row->Traits & Needed) == Needed && isa<Class>(&Subject))              \
       if ([[maybe_unused]] const auto &I = cast<Class>(Subject);               \
-          (Guard) && Row >= From &&                                            \
-          !(Row->Traits & rule::Optional && Options.SkipsOptionalRules))       \
-        return {Row, IsUnusual};                                               \
+          (Guard) && Row >= From && !(Row->Traits & Unwanted))                 \
+        return Row;                                                            \
   ++Row;
 #define BATCH RULE
 #include "Compiler/Legalize/Rewrites/Rules.def"
-  return {nullptr, IsUnusual};
+  return nullptr;
 }
 
-LLVM_ATTRIBUTE_ALWAYS_INLINE static Match
-matchFrom(const Instruction &I, Rewriter &R, const Rule *From) {
+static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
+  bool IsUnusual = hasUnusualValue(I, R);
   switch (I.getOpcode()) {
 #define HANDLE_INST(Number, Opcode, Class)                                     \
   case Number:                                                                 \
-    return matchOpcode<Number>(static_cast<const Class &>(I), R, From);
+    return {matchGuards<rule::None>(cast<Class>(I), IsUnusual, R, From),       \
+            IsUnusual};
 #define HANDLE_USER_INST(Number, Opcode, Class)
 #include "llvm/IR/Instruction.def"
   }
   return {};
 }
 
+LLVM_ATTRIBUTE_ALWAYS_INLINE static Match
+matchQuickly(const Instruction &I, Rewriter &R, unsigned &DebugCalls) {
+  const Rule *Row = nullptr;
+  auto HasNoRule = [&]() __attribute__((always_inline)) {
+    return !(Row = matchGuards<rule::Common>(I, false, R, Rules));
+  };
+  if (R.getFilter().isLegal(I, HasNoRule) || Row) {
+    assert(Row == matchFully(I, R, Rules).First &&
+           "a rule lacks the trait Common");
+    return {Row, false};
+  }
+  Match M = matchFully(I, R, Rules);
+  if (isa<DbgInfoIntrinsic>(I))
+    ++DebugCalls;
+  else if (isa<CallInst>(I) && !M.First && !M.IsUnusual)
+    R.getFilter().noteLegal(cast<CallInst>(I));
+  return M;
+}
+
 Match IGC::matchRule(const Instruction &I, Rewriter &R, const Rule *Declined) {
-  return matchFrom(I, R, Declined ? Declined + 1 : Rules);
+  unsigned Unused = 0;
+  return Declined ? matchFully(I, R, Declined + 1) : matchQuickly(I, R, Unused);
 }
 
 const Rule *IGC::findOperationRule(const Instruction &I, Rewriter &R) {
@@ -117,21 +138,36 @@ const Rule *IGC::findOperationRule(const Instruction &I, Rewriter &R) {
 
 void Findings::add(Instruction &I, Match M) {
   HasUnusualValues |= M.IsUnusual;
-  if (M.First && M.First->RewriteAll)
-    Batches[M.First].push_back(&I);
-  else if (M.First || M.IsUnusual)
+  if (M.First && M.First->RewriteAll) {
+    auto *Batch = find_if(Batches, [&](auto &B) { return B.first == M.First; });
+    if (Batch == Batches.end())
+      Batch = &Batches.emplace_back(M.First, decltype(Batch->second)());
+    Batch->second.push_back(&I);
+  } else if (M.First || M.IsUnusual) {
     Candidates.push_back(&I);
+  }
+}
+
+/// The sweep mostly waits for memory, one list node after another. Instructions
+/// tend to lie in the order of their creation, so the next ones can be guessed.
+static void prefetchBeyond(const Instruction &I) {
+  for (uintptr_t Distance : {2048, 2112, 2176, 2240})
+    __builtin_prefetch(reinterpret_cast<const void *>(
+        reinterpret_cast<uintptr_t>(&I) + Distance));
 }
 
 Findings IGC::sweep(Rewriter &R) {
   Findings Found;
+  unsigned Count = 0, DebugCalls = 0;
   for (BasicBlock &Block : R.getFunction()) {
     for (Instruction &I : Block) {
-      if (Match M = matchFrom(I, R, Rules); M.First || M.IsUnusual)
+      prefetchBeyond(I);
+      ++Count;
+      if (Match M = matchQuickly(I, R, DebugCalls); M.First || M.IsUnusual)
         Found.add(I, M);
-      Found.InstructionCount += !isa<DbgInfoIntrinsic>(I);
     }
     Found.Returns += isa<ReturnInst>(Block.back());
   }
+  Found.InstructionCount = Count - DebugCalls;
   return Found;
 }

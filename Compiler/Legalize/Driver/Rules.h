@@ -4,8 +4,6 @@
 
 #include "Compiler/Legalize/Rewriter.h"
 
-#include "llvm/ADT/MapVector.h"
-
 namespace IGC {
 
 namespace rule {
@@ -18,6 +16,10 @@ enum Trait : unsigned {
   /// It knows only the formats of GPUs, of up to 64 bits.
   TakesFloatsApart = 4,
   TakesPointersApart = 8,
+  /// What this batch builds from usual values is legal.
+  BuildsLegal = 16,
+  /// It may apply to a form that QuickFilter.h accepts.
+  Common = 32,
 };
 } // namespace rule
 
@@ -51,7 +53,8 @@ struct Findings {
 
   /// Those that have a rule for one instruction, or only an unusual value.
   llvm::SmallVector<llvm::Instruction *, 32> Candidates;
-  llvm::SmallMapVector<const Rule *, llvm::SmallVector<llvm::Instruction *>, 2>
+  llvm::SmallVector<
+      std::pair<const Rule *, llvm::SmallVector<llvm::Instruction *, 32>>, 1>
       Batches;
   bool HasUnusualValues = false;
   unsigned Returns = 0;

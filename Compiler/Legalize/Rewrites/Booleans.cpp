@@ -157,6 +157,16 @@ Value *IGC::invertCondition(Instruction &Condition, Value *Inverse,
   return R.getBuilder().CreateNot(Inverse);
 }
 
+bool IGC::invertInPlace(CmpInst &I, Rewriter &R) {
+  if (I.isUsedByMetadata() || !isOnlyACondition(I))
+    return false;
+  I.setPredicate(I.getInversePredicate());
+  for (User *Choice : I.users())
+    swapArms(*Choice);
+  R.noteEdit();
+  return true;
+}
+
 // br (and (not %a), (not %b)), %yes, %no
 //   --> br (or %a, %b), %no, %yes
 Value *IGC::applyDeMorgan(BinaryOperator &I, Rewriter &R) {

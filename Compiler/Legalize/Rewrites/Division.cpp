@@ -17,7 +17,6 @@
 #include "Compiler/Legalize/Types.h"
 #include "Compiler/Target/BackEnd.h"
 
-#include "llvm/ADT/bit.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -98,6 +97,8 @@ private:
   Value *divideExactlyIfEqual(Value *X, Value *Y);
   Reciprocal &getReciprocal(Value *Y);
   Value *buildScale(Value *Y);
+  Value *build(Instruction::BinaryOps Opcode, Value *X, Value *Y);
+  Value *reinterpret(Value *V, Type *T);
 
   Rewriter &R;
   IRBuilderBase &B;
@@ -119,11 +120,28 @@ private:
 
 } // namespace
 
+/// Most of what legalization adds to a kernel is built here, so this spares it
+/// the builder's overhead.
+Value *DivisionExpander::build(Instruction::BinaryOps Opcode, Value *X,
+                               Value *Y) {
+  if (isa<Constant>(X) && isa<Constant>(Y))
+    return B.CreateBinOp(Opcode, X, Y);
+  Instruction *I = R.insert(BinaryOperator::Create(Opcode, X, Y));
+  if (Flags.any() && I->getType() == Float)
+    I->setFastMathFlags(Flags);
+  return I;
+}
+
+Value *DivisionExpander::reinterpret(Value *V, Type *T) {
+  return isa<Constant>(V) ? B.CreateBitCast(V, T)
+                          : R.insert(new BitCastInst(V, T));
+}
+
 /// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
-  Value *Quarter = B.CreateLShr(B.CreateBitCast(Y, Word), Two);
-  Quarter = B.CreateAnd(Quarter, ExponentMask);
-  return B.CreateBitCast(B.CreateSub(TopScale, Quarter), Float);
+  Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
+  Quarter = build(Instruction::And, Quarter, ExponentMask);
+  return reinterpret(build(Instruction::Sub, TopScale, Quarter), Float);
 }
 
 Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
@@ -132,17 +150,17 @@ Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
     return Result;
   if (!isModerate(Y)) {
     Result.Scale = buildScale(Y);
-    Y = B.CreateFMul(Y, Result.Scale);
+    Y = build(Instruction::FMul, Y, Result.Scale);
   }
   Result.Divisor = Y;
-  Result.Inverse = B.CreateFDiv(One, Y);
+  Result.Inverse = build(Instruction::FDiv, One, Y);
   return Result;
 }
 
 Value *DivisionExpander::multiply(Value *X, const Reciprocal &By) {
   if (By.Scale)
-    X = B.CreateFMul(X, By.Scale);
-  return B.CreateFMul(X, By.Inverse);
+    X = build(Instruction::FMul, X, By.Scale);
+  return build(Instruction::FMul, X, By.Inverse);
 }
 
 /// x * (1 / x) can miss 1, and OpenCL programs rely on it.
@@ -157,12 +175,12 @@ Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
   // y.
   if (!Known && !Flags.noNaNs()) {
     if (!By.NearlyOne)
-      By.NearlyOne = B.CreateFMul(By.Divisor, By.Inverse);
+      By.NearlyOne = build(Instruction::FMul, By.Divisor, By.Inverse);
     X = Quotient;
     Y = By.NearlyOne;
   }
-  Value *IsEqual = B.Insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
-  return B.Insert(SelectInst::Create(IsEqual, One, Quotient));
+  Value *IsEqual = R.insert(new FCmpInst(CmpInst::FCMP_OEQ, X, Y));
+  return R.insert(SelectInst::Create(IsEqual, One, Quotient));
 }
 
 /// Divides one lane of \p I.

@@ -1,6 +1,7 @@
 // FloatCompares.cpp - Builds every float predicate from the target's six.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
+#include "Compiler/Target/BackEnd.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -100,9 +101,13 @@ static bool mustBeExact(const FCmpInst &I, NaNMode Mode) {
          (Mode != NaNMode::Ignore && isNaNTest(I));
 }
 
-// select (fcmp ult %a, %b), %x, %y
-//   --> select (fcmp oge %a, %b), %y, %x
 Value *IGC::lowerFloatCompare(FCmpInst &I, Rewriter &R) {
-  return mustBeExact(I, R.getOptions().NaNs) ? lowerCompareKeepingNaNs(I, R)
-                                             : lowerCompareIgnoringNaNs(I, R);
+  if (!mustBeExact(I, R.getOptions().NaNs))
+    return lowerCompareIgnoringNaNs(I, R);
+  // select (fcmp ult %a, %b), %x, %y
+  //   --> select (fcmp oge %a, %b), %y, %x
+  if (!target::isMissingPredicate(I.getInversePredicate()) &&
+      invertInPlace(I, R))
+    return nullptr;
+  return lowerCompareKeepingNaNs(I, R);
 }

@@ -15,11 +15,13 @@ using namespace IGC;
 // FPBinaryOperator(%a, %b, 1)
 //   --> fadd %a, %b
 Value *IGC::lowerFPBinaryOperator(CallInst &I, Rewriter &R) {
+  std::optional<Instruction::BinaryOps> Opcode = getHiddenOpcode(I);
+  if (!Opcode)
+    return nullptr;
   // The intrinsic hides an operation from the optimizer, which has now run.
   IRBuilderBase &B = R.getBuilder();
   B.setFastMathFlags(I.getFastMathFlags());
-  return B.CreateBinOp(*getHiddenOpcode(I), I.getArgOperand(0),
-                       I.getArgOperand(1), "",
+  return B.CreateBinOp(*Opcode, I.getArgOperand(0), I.getArgOperand(1), "",
                        I.getMetadata(LLVMContext::MD_fpmath));
 }
 

@@ -30,6 +30,8 @@ inline bool isConstantVector(const llvm::Value &V) {
 /// branches on \p Condition swap their arms and use \p Inverse itself.
 llvm::Value *invertCondition(llvm::Instruction &Condition, llvm::Value *Inverse,
                              Rewriter &);
+/// Does the same with no new instruction, if \p I has no other users.
+bool invertInPlace(llvm::CmpInst &I, Rewriter &);
 
 llvm::Value *lowerCompareKeepingNaNs(llvm::FCmpInst &, Rewriter &);
 llvm::Value *lowerCompareIgnoringNaNs(llvm::FCmpInst &, Rewriter &);
