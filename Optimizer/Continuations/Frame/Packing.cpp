@@ -69,51 +69,18 @@ uint64_t Memory::place(const PackedObject &Object) {
   return Offset;
 }
 
-static unsigned getFirstClaim(const PackedObject &Object) {
-  return Object.Claims.empty() ? 0 : Object.Claims.runs().front().Begin;
-}
-
-using Priority = std::tuple<uint64_t, uint64_t, uint64_t>;
-
-/// The orders in which to try the objects, greatest first. None is always best.
-static Priority (*const Priorities[])(const PackedObject &) = {
-    // Earliest first is optimal for equal sizes in straight code.
-    [](const PackedObject &O) -> Priority {
-      return {O.Alignment, O.Size, ~getFirstClaim(O)};
-    },
-    // Long-lived objects at the bottom leave the rest in one stretch.
-    [](const PackedObject &O) -> Priority {
-      return {O.Alignment, O.Claims.count(), O.Size};
-    },
-    [](const PackedObject &O) -> Priority {
-      return {std::min<uint64_t>(O.Alignment, 32), O.Claims.count(), O.Size};
-    },
-    [](const PackedObject &O) -> Priority {
-      return {O.Size, O.Alignment, O.Claims.count()};
-    },
-};
-
 uint64_t pack(ArrayRef<PackedObject> Objects) {
-  std::optional<uint64_t> Best;
-  for (auto GetPriority : Priorities) {
-    std::vector<std::pair<Priority, const PackedObject *>> Queue;
-    Queue.reserve(Objects.size());
-    for (const PackedObject &Object : Objects)
-      Queue.emplace_back(GetPriority(Object), &Object);
-    stable_sort(Queue, [](auto &A, auto &B) { return A.first > B.first; });
+  // Large objects leave gaps for small ones. Among equals, the long-lived go to
+  // the bottom, and leave the rest in one stretch.
+  std::vector<std::pair<std::array<uint64_t, 3>, const PackedObject *>> Queue;
+  for (const PackedObject &O : Objects)
+    Queue.push_back({{O.Size, O.Alignment, O.Claims.count()}, &O});
+  stable_sort(Queue, [](auto &A, auto &B) { return A.first > B.first; });
 
-    Memory Attempt;
-    std::vector<uint64_t> Offsets;
-    Offsets.reserve(Queue.size());
-    for (const auto &Entry : Queue)
-      Offsets.push_back(Attempt.place(*Entry.second));
-    if (Best && *Best <= Attempt.size())
-      continue;
-    Best = Attempt.size();
-    for (size_t I = 0; I != Queue.size(); ++I)
-      *Queue[I].second->Offset = Offsets[I];
-  }
-  return *Best;
+  Memory Frame;
+  for (const PackedObject *Object : make_second_range(Queue))
+    *Object->Offset = Frame.place(*Object);
+  return Frame.size();
 }
 
 } // namespace IGC::continuations
