@@ -6,7 +6,6 @@
 #include "Compiler/Legalize/Driver/Refusals.h"
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
-#include "Compiler/Legalize/Types.h"
 
 using namespace llvm;
 using namespace IGC;

@@ -5,7 +5,6 @@
 #include "common/IR/Editing.h"
 #include "common/LLVMCompat/IR.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"

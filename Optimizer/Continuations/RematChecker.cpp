@@ -5,8 +5,6 @@
 #include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 
-#include "llvm/IR/IntrinsicInst.h"
-
 using namespace llvm;
 using namespace IGC;
 

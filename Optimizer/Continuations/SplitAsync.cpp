@@ -19,7 +19,7 @@
 #include "Compiler/PassEnvironment.h"
 #include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/Frame/FrameMap.h"
-#include "Optimizer/Continuations/Frame/Shrink.h"
+#include "Optimizer/Continuations/Frame/RematPlan.h"
 #include "Optimizer/Continuations/Split/Draft.h"
 #include "Optimizer/Continuations/Split/PieceBuilder.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"

@@ -2,8 +2,6 @@
 
 #include "common/IR/Aggregates.h"
 
-#include "llvm/IR/DerivedTypes.h"
-
 using namespace llvm;
 using namespace IGC;
 

@@ -22,4 +22,8 @@ llvm::Instruction &getPointAfter(llvm::Value &V, llvm::Function &F);
 llvm::SmallVector<llvm::Instruction *>
 findDeadAmong(llvm::ArrayRef<llvm::Instruction *> Pure);
 
+/// Returns whether there were any. LLVM's own utility removes one edge at a
+/// time, which is quadratic for a phi with thousands of them.
+bool deleteUnreachableBlocks(llvm::Function &F);
+
 } // namespace IGC

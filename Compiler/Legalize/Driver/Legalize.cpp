@@ -11,10 +11,10 @@
 
 #include "Compiler/Legalize/Driver/Refusals.h"
 #include "Compiler/Legalize/Driver/Rules.h"
-#include "Compiler/Legalize/Driver/UnreachableBlocks.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Widths/IntegerWidths.h"
 #include "Compiler/Target/BackEnd.h"
+#include "common/IR/Editing.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"

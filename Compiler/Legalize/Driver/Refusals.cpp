@@ -152,8 +152,7 @@ static Refusal findConstantRefusal(const Instruction &I, Rewriter &R) {
 }
 
 static Refusal findInstructionRefusal(const Instruction &I, Rewriter &R) {
-  if (any_of(I.operands(),
-             [&](Value *V) { return needsExpansion(*V, R.getOptions()); })) {
+  if (hasConstantToExpand(I, R.getOptions())) {
     const auto *Call = dyn_cast<CallBase>(&I);
     if (Call && Call->isInlineAsm())
       return "inline assembly may need its constant expression as an immediate";

@@ -49,12 +49,6 @@ static bool staysACompare(const Value *V) {
          !hasOddLanes(Compare->getOperand(0)->getType());
 }
 
-static bool hasConstantToExpand(const Instruction &I,
-                                const LegalizeOptions &Options) {
-  return any_of(I.operands(),
-                [&](const Value *V) { return needsExpansion(*V, Options); });
-}
-
 static bool isIrregularAggregate(Type *T, TypeInfo &Types) {
   return T->isAggregateType() && Types.isIrregular(T);
 }

@@ -4,7 +4,6 @@
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
 #include "Compiler/Legalize/Lanes.h"
-#include "Compiler/Legalize/Types.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -38,6 +37,12 @@ bool IGC::needsExpansion(const Value &V, const LegalizeOptions &Options) {
         Pending.push_back(cast<User>(Operand));
   }
   return false;
+}
+
+bool IGC::hasConstantToExpand(const Instruction &I,
+                              const LegalizeOptions &Options) {
+  return any_of(I.operands(),
+                [&](Value *V) { return needsExpansion(*V, Options); });
 }
 
 /// Builds \p C from \p Operands, which stand for its own.

@@ -14,10 +14,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/FloatFormat.h"
-#include "Compiler/Legalize/Types.h"
 #include "Compiler/Target/BackEnd.h"
-
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace IGC;

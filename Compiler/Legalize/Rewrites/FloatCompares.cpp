@@ -101,11 +101,11 @@ static bool mustBeExact(const FCmpInst &I, NaNMode Mode) {
          (Mode != NaNMode::Ignore && isNaNTest(I));
 }
 
+// select (fcmp ult %a, %b), %x, %y
+//   --> select (fcmp oge %a, %b), %y, %x
 Value *IGC::lowerFloatCompare(FCmpInst &I, Rewriter &R) {
   if (!mustBeExact(I, R.getOptions().NaNs))
     return lowerCompareIgnoringNaNs(I, R);
-  // select (fcmp ult %a, %b), %x, %y
-  //   --> select (fcmp oge %a, %b), %y, %x
   if (!target::isMissingPredicate(I.getInversePredicate()) &&
       invertInPlace(I, R))
     return nullptr;

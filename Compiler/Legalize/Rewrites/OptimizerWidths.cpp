@@ -3,7 +3,6 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
-#include "Compiler/Legalize/Types.h"
 #include "Compiler/Target/BackEnd.h"
 
 #include "llvm/IR/InstIterator.h"

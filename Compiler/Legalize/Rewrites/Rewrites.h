@@ -16,6 +16,7 @@ namespace IGC {
 
 bool isLoweredAddrSpaceCast(const llvm::User &Cast, const LegalizeOptions &);
 bool needsExpansion(const llvm::Value &, const LegalizeOptions &);
+bool hasConstantToExpand(const llvm::Instruction &, const LegalizeOptions &);
 bool isHighProduct(const llvm::CallInst &);
 bool isHalfSample(const llvm::CallInst &);
 bool isSplitStore(const llvm::StoreInst &, const LegalizeOptions &);

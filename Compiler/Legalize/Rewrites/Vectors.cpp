@@ -3,7 +3,6 @@
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
 #include "Compiler/Legalize/Lanes.h"
-#include "Compiler/Legalize/Types.h"
 #include "common/LLVMCompat/IR.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 // BitPacking.cpp - Bitcasts whose lanes do not line up with the target's words.
 
-#include "Compiler/Legalize/Widths/BitPacking.h"
+#include "Compiler/Legalize/Widths/Limbs.h"
 
 #include "Compiler/Legalize/Arithmetic.h"
 #include "Compiler/Legalize/Lanes.h"

@@ -4,7 +4,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
-#include "Compiler/Legalize/Widths/BitPacking.h"
+#include "Compiler/Legalize/Widths/Limbs.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"

@@ -8,7 +8,6 @@
 #include "common/IR/Limits.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 

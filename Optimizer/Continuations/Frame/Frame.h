@@ -43,4 +43,12 @@ private:
   Ranges AllocaMoments;
 };
 
+/// All that is decided about a function before its pieces are built.
+struct Plan {
+  const Partition &Parts;
+  const Crossing &Live;
+  llvm::ArrayRef<AllocaLife> Allocas;
+  const Frame &Layout;
+};
+
 } // namespace IGC::continuations

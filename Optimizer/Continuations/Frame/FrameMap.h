@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Optimizer/Continuations/Frame/Plan.h"
+#include "Optimizer/Continuations/Frame/Frame.h"
 #include "Optimizer/Continuations/Frame/RematPlan.h"
 
 namespace IGC::continuations {

@@ -40,4 +40,10 @@ using InstructionOrder = llvm::DenseMap<const llvm::Value *, unsigned>;
 Recipes planRemat(const Crossing &Live, const RematRules &Rules,
                   const InstructionOrder &Order, const llvm::DataLayout &DL);
 
+/// Takes the small parts of a value before the cut if only they are used behind
+/// it, and repeats behind a cut what is cheaper to compute than to keep. \p
+/// Live must hold only storable values, and is kept up to date.
+void shrinkCrossing(const Partition &Parts, Crossing &Live,
+                    const RematRules &Rules);
+
 } // namespace IGC::continuations

@@ -1,6 +1,6 @@
 // Shrink.cpp - Moves computations across cuts, so that fewer bits cross them.
 
-#include "Optimizer/Continuations/Frame/Shrink.h"
+#include "Optimizer/Continuations/Frame/RematPlan.h"
 
 #include "Optimizer/Continuations/Analysis/Fields.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"

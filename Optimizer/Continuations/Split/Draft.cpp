@@ -4,6 +4,7 @@
 #include "Optimizer/Continuations/Split/Draft.h"
 
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Editing.h"
 #include "common/IR/Promises.h"
 #include "common/IR/Values.h"
 #include "common/LLVMCompat/DebugRecords.h"
@@ -97,7 +98,7 @@ static void dropStalePromises(Function &F,
 Draft::Draft(Function &Original, const target::AddressSpaces &Spaces)
     : Original(Original), Copy(CloneFunction(&Original, Copies)) {
   Copy->setName("");
-  EliminateUnreachableBlocks(*Copy);
+  deleteUnreachableBlocks(*Copy);
   // Its links from stores to variables cannot span functions.
   compat::dropAssignmentTracking(*Copy);
   clearContinuationOperands(*Copy);

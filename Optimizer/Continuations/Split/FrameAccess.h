@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Optimizer/Continuations/Frame/Plan.h"
+#include "Optimizer/Continuations/Frame/Frame.h"
 
 namespace IGC::continuations {
 

@@ -12,8 +12,6 @@
 #include "common/IR/Promises.h"
 #include "common/LLVMCompat/DebugRecords.h"
 
-#include "llvm/IR/InstIterator.h"
-
 using namespace llvm;
 
 namespace IGC::continuations {

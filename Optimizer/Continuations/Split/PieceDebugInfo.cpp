@@ -2,7 +2,7 @@
 
 #include "Optimizer/Continuations/Split/PieceDebugInfo.h"
 
-#include "Optimizer/Continuations/Analysis/Crossing.h"
+#include "common/IR/Values.h"
 #include "common/LLVMCompat/DebugRecords.h"
 
 #include "llvm/IR/Dominators.h"

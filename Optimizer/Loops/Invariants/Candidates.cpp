@@ -2,8 +2,8 @@
 
 #include "Optimizer/Loops/Invariants/Candidates.h"
 
-#include "Optimizer/Loops/Invariants/FirstIteration.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
+#include "Optimizer/Loops/Invariants/LoopSite.h"
 
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,4 +1,4 @@
-// Candidates.h - Finds the hoists and promotions that keep a loop's meaning.
+// Candidates.h - The moves that keep a loop's meaning, and the choice of them.
 
 #pragma once
 
@@ -29,5 +29,9 @@ struct Candidates {
 };
 
 Candidates findCandidates(const LoopSite &Site);
+
+/// Returns the indices of the chosen moves, each after those that it needs.
+llvm::SmallVector<unsigned> planMoves(llvm::ArrayRef<Move> Moves,
+                                      const LoopSite &Site);
 
 } // namespace IGC::licm

@@ -3,7 +3,7 @@
 // LLVM's LoopSafetyInfo answers for one block at a time, in quadratic time
 // overall, and takes a subloop to end without proof.
 
-#include "Optimizer/Loops/Invariants/FirstIteration.h"
+#include "Optimizer/Loops/Invariants/LoopSite.h"
 
 #include "Compiler/Target/Operations.h"
 

@@ -1,7 +1,7 @@
 // Hoisting.cpp - Carries out the plan for one loop.
 
+#include "Optimizer/Loops/Invariants/Candidates.h"
 #include "Optimizer/Loops/Invariants/LoopMemory.h"
-#include "Optimizer/Loops/Invariants/Planner.h"
 #include "common/LLVMCompat/IR.h"
 #include "common/LLVMCompat/Motion.h"
 

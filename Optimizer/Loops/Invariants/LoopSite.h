@@ -46,4 +46,11 @@ bool sinkToExits(const LoopSite &Site);
 /// whether anything changed.
 bool hoistAndPromote(const LoopSite &Site);
 
+/// Returns instructions that the first iteration of \p L is sure to reach.
+/// \p Blocks are those of \p L, in reverse post-order.
+llvm::DenseSet<const llvm::Instruction *>
+findCertainInstructions(const llvm::Loop &L,
+                        llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+                        const llvm::LoopInfo &LI);
+
 } // namespace IGC::licm

@@ -4,7 +4,7 @@
 // cost no register, alone and then in groups, and then the others in order of
 // the work that they save for each register.
 
-#include "Optimizer/Loops/Invariants/Planner.h"
+#include "Optimizer/Loops/Invariants/Candidates.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"
