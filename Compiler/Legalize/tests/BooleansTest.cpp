@@ -154,5 +154,16 @@ TEST_F(LegalizationTest, OneBitOfAVectorIsShiftedOut) {
               HasOpcodes("extractelement", "lshr", "and", "icmp", "ret"));
 }
 
+TEST_F(LegalizationTest, BoolArithmeticBecomesLogic) {
+  for (const char *Type : {"i1", "<2 x i1>"}) {
+    EXPECT_THAT(legalize(binary("add", Type)), HasOpcodes("xor", "ret"));
+    EXPECT_THAT(legalize(binary("sub", Type)), HasOpcodes("xor", "ret"));
+    EXPECT_THAT(legalize(binary("mul", Type)), HasOpcodes("and", "ret"));
+    for (const char *Operator :
+         {"udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr"})
+      EXPECT_THAT(legalize(binary(Operator, Type)), HasOpcodes("ret"));
+  }
+}
+
 } // namespace
 } // namespace IGC

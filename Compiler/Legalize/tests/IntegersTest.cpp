@@ -263,5 +263,27 @@ TEST_F(LegalizationTest, SignatureKeepsItsWidths) {
   expectUnchanged(converting("zext", "i24", "i32"));
 }
 
+TEST_F(LegalizationTest, ExpectationOfAnIrregularTypeIsDropped) {
+  EXPECT_THAT(legalize(calling("i1", "llvm.expect", {"i1"}, "i1 true")),
+              HasOpcodes("ret"));
+  EXPECT_THAT(legalize(calling("i24", "llvm.expect", {"i24"}, "i24 7")),
+              HasOpcodeCount("call", 0));
+  expectUnchanged(calling("i32", "llvm.expect", {"i32"}, "i32 7"));
+}
+
+TEST_F(LegalizationTest, ThreeWayCompareOfAnyWidthIsExpanded) {
+  std::string Probe = calling("i8", "llvm.ucmp.i8.i32", {"i32", "i32"});
+  if (!load(Probe).getFunction("llvm.ucmp.i8.i32").getIntrinsicID())
+    GTEST_SKIP() << "this LLVM has no three-way compare";
+  expectUnchanged(Probe);
+  for (const char *Name : {"llvm.ucmp", "llvm.scmp"})
+    for (auto [Result, Operand] : {std::pair{"i2", "i32"},
+                                   {"i8", "i1"},
+                                   {"i32", "i100"},
+                                   {"<2 x i5>", "<2 x i3>"}})
+      EXPECT_THAT(legalize(calling(Result, Name, {Operand, Operand})),
+                  HasOpcodeCount("call", 0));
+}
+
 } // namespace
 } // namespace IGC

@@ -235,5 +235,15 @@ TEST_F(OptLegalizerTest, LoadWithTwoUsesIsLeftAlone) {
               IsUnchanged());
 }
 
+TEST_F(LegalizationTest, AddressIsComputedOnARegularType) {
+  EXPECT_THAT(legalize(R"(
+    define i32 @f({ i1, i24, i32 }* %p) {
+      %q = getelementptr { i1, i24, i32 }, { i1, i24, i32 }* %p, i32 1, i32 2
+      %r = load i32, i32* %q
+      ret i32 %r
+    })"),
+              HasText("getelementptr { i8, i32, i32 }"));
+}
+
 } // namespace
 } // namespace IGC
