@@ -10,9 +10,11 @@
 using namespace llvm;
 
 bool IGC::isLeadingToken(const Instruction &I) {
-  return I.getType()->isTokenTy() &&
-         isOneOf(getIntrinsicName(I), "experimental.convergence.entry "
-                                      "experimental.convergence.loop");
+  // By name, since LLVM 14 has no ids for them.
+  return I.getType()->isTokenTy() && isa<CallInst>(I) &&
+         isOneOf(cast<CallInst>(I).getCalledOperand()->getName(),
+                 "llvm.experimental.convergence.entry "
+                 "llvm.experimental.convergence.loop");
 }
 
 Instruction &IGC::getFirstPoint(BasicBlock &Block) {

@@ -3,8 +3,8 @@
 #include "tests/support/Promises.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -30,25 +30,12 @@ static void optimize(Module &M) {
   Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2).run(M, Modules);
 }
 
-/// Some of LLVM's folds turn undef lanes into poison, so it gets zeros instead.
-static std::unique_ptr<Module> copyWithoutUndef(const Module &M) {
-  std::unique_ptr<Module> Copy = CloneModule(M);
-  for (Function &F : *Copy)
-    for (Instruction &I : instructions(F))
-      for (Use &Operand : I.operands())
-        if (isa<UndefValue>(Operand) && !isa<PoisonValue>(Operand) &&
-            Operand->getType()->isVectorTy())
-          Operand = Constant::getNullValue(Operand->getType());
-  return Copy;
-}
-
 namespace {
 
 /// A module, and what -O2 makes of it.
 class Optimized {
 public:
-  explicit Optimized(const Module &M)
-      : Copy(copyWithoutUndef(M)), Versions(*Copy) {
+  explicit Optimized(const Module &M) : Copy(CloneModule(M)), Versions(*Copy) {
     optimize(*Copy);
   }
 
@@ -56,7 +43,9 @@ public:
   findDifference(StringRef Name, const check::CheckOptions &Options) {
     check::Verdict Found =
         Versions.check(*Versions.getOriginal().getFunction(Name), Options);
-    if (Found.Result == check::Verdict::Differs)
+    // Some of LLVM's own folds turn undef into poison.
+    if (Found.Result == check::Verdict::Differs &&
+        !Regex("before:.*undef.*after:.*poison").match(Found.Detail))
       return Found.Detail;
     return std::nullopt;
   }

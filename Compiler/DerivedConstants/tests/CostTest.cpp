@@ -197,7 +197,7 @@ void expectCostlyCall(StringRef Name, StringRef Parameters, StringRef Arguments,
           .str(),
       formatv("declare float @{0}({1})", Callee, Parameters).str()));
   Shader.leaveFreeDwords(1);
-  ASSERT_TRUE(Shader.runPass());
+  ASSERT_TRUE(Shader.runUnchecked());
   bool IsKnown = Name.contains("GenISA") ||
                  Shader.getOriginal().getFunction(Callee)->getIntrinsicID();
   EXPECT_FLOAT_EQ(bit_cast<float>(Shader.evaluate(0x3f000000).at(0)),

@@ -4,7 +4,6 @@
 
 #include "common/IR/Editing.h"
 #include "common/IR/InsertChains.h"
-#include "common/IR/Values.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -63,11 +62,12 @@ static void bypassEmptyEdges(BasicBlock &Merge,
   }
 }
 
-/// A convergence token heads its block. The entry's gets there again, and any
-/// other keeps its block.
+/// A convergence token heads its block. The entry's gets there again, and a
+/// loop's, which names its parent in a bundle, keeps its block.
 static void mergeStraightRuns(Function &Piece) {
   for (BasicBlock &BB : make_early_inc_range(Piece))
-    if (getIntrinsicName(BB.front()) != "experimental.convergence.loop")
+    if (!isLeadingToken(BB.front()) ||
+        !cast<CallInst>(BB.front()).hasOperandBundles())
       MergeBlockIntoPredecessor(&BB);
   BasicBlock &Entry = Piece.getEntryBlock();
   auto Token = find_if(Entry, isLeadingToken);

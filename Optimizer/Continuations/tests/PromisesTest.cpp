@@ -233,6 +233,7 @@ TEST_F(SplitPromisesTest, SpaceTwoIsConstantOnlyOnTheGPU) {
   auto Under = [&](StringRef Triple) {
     return split(formatv(R"(
       target triple = "{0}"
+      target datalayout = "A5"
       declare void @pause() "igc-suspend"
       @cell = addrspace(2) global i32 1
       define i32 @f() {{
