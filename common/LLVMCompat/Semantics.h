@@ -11,6 +11,9 @@ namespace IGC::compat {
 /// Before this, a shuffle's unspecified lanes were undef.
 constexpr bool ShufflesInPoison = LLVM_VERSION_MAJOR >= 17;
 
+/// LLVM 14 reads out of bounds when it folds a conversion to bfloat.
+constexpr bool FoldsBFloat = LLVM_VERSION_MAJOR > 14;
+
 /// The promises that an instruction makes, on pain of poison.
 struct PoisonFlags {
   bool NoUnsignedWrap = false;

@@ -2,7 +2,10 @@
 
 #include "tests/support/Promises.h"
 
+#include "common/LLVMCompat/Semantics.h"
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -60,6 +63,11 @@ private:
 std::optional<std::string> findFalsePromise(const Module &Input,
                                             const Module &Output,
                                             check::CheckOptions Options) {
+  for (const Function &F : Output)
+    for (const Instruction &I : instructions(F))
+      if (!compat::FoldsBFloat && I.getType()->getScalarType()->isBFloatTy())
+        return std::nullopt;
+
   // LLVM folds constants as IEEE 754 has it, and may add reads.
   Options.Machine.Floats = {};
   Options.Allowed.AllowsNewReads = true;
