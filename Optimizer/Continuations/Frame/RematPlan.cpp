@@ -78,6 +78,10 @@ private:
   const Ranges &cutsOf(Value *V) const;
   bool isStored(Value *V) const { return Cuts.count(V) && !Plan.count(V); }
   int64_t bitsOf(Value *V);
+  bool isRepeatable(Value *V) const {
+    auto [Entry, IsNew] = Repeatable.try_emplace(V);
+    return IsNew ? Entry->second = Rules.isRepeatable(V) : Entry->second;
+  }
 
   bool supply(Value *V, const Ranges &Need, unsigned Depth, const Trade &T,
               Recipe &R) const;
@@ -98,6 +102,7 @@ private:
   /// The longest chain that already rests on a value.
   DenseMap<Value *, unsigned> Burden;
   DenseMap<Value *, int64_t> Bits;
+  mutable DenseMap<Value *, bool> Repeatable;
   Recipes Plan;
   const Ranges Nowhere = {};
 };
@@ -142,8 +147,7 @@ bool Planner::supply(Value *V, const Ranges &Need, unsigned Depth,
 
 bool Planner::repeat(Value *V, Ranges Need, unsigned Depth, const Trade &T,
                      Recipe &R) const {
-  if (Depth >= Rules.maxDepth() || ++R.Visits > MaxVisits ||
-      !Rules.isRepeatable(V))
+  if (Depth >= Rules.maxDepth() || ++R.Visits > MaxVisits || !isRepeatable(V))
     return false;
   // The operands must also outlive the cuts between V and its user.
   Need.add(cutsOf(V));
@@ -163,7 +167,7 @@ SmallVector<Value *> Planner::findDependents(Value *Root,
     for (User *U : Near[I]->users()) {
       if (++Visits > MaxVisits)
         break;
-      if (Rules.isRepeatable(U))
+      if (isRepeatable(U))
         Near.insert(U);
     }
   }
@@ -205,7 +209,7 @@ SmallVector<Value *> Planner::stepBack(Value *Root,
                                        ArrayRef<Value *> Sources) const {
   SmallSetVector<Value *, 8> Earlier;
   for (Value *Source : Sources) {
-    if (!Rules.isRepeatable(Source)) {
+    if (!isRepeatable(Source)) {
       Earlier.insert(Source);
       continue;
     }
@@ -253,7 +257,7 @@ Recipes Planner::run() {
   for (int Round = 0; Round != 2; ++Round) {
     SmallVector<std::pair<unsigned, Value *>> Roots;
     for (auto &[V, Needed] : Cuts)
-      if (Rules.isRepeatable(V))
+      if (isRepeatable(V))
         Roots.emplace_back(Needed.count(), V);
     // A source that outlives the longest-lived value serves the others too.
     stable_sort(Roots, [](auto A, auto B) { return A.first > B.first; });
