@@ -3,8 +3,11 @@
 #pragma once
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
+
+#include <optional>
 
 namespace IGC::compat {
 
@@ -50,6 +53,26 @@ inline bool isOpaqueHandle([[maybe_unused]] const llvm::Type *T) {
     return Handle->getLayoutType()->isPointerTy();
 #endif
   return false;
+}
+
+/// Returns what a `range` attribute allows.
+inline std::optional<llvm::ConstantRange>
+getRange([[maybe_unused]] llvm::AttributeSet Attributes) {
+#if LLVM_VERSION_MAJOR >= 19
+  if (Attributes.hasAttribute(llvm::Attribute::Range))
+    return Attributes.getAttribute(llvm::Attribute::Range).getRange();
+#endif
+  return std::nullopt;
+}
+
+/// Returns the bits of `llvm.is.fpclass` that `nofpclass` rules out.
+inline unsigned
+getExcludedFloatClasses([[maybe_unused]] llvm::AttributeSet Attributes) {
+#if LLVM_VERSION_MAJOR >= 17
+  return Attributes.getNoFPClass();
+#else
+  return 0;
+#endif
 }
 
 inline unsigned countOnes(const llvm::APInt &Bits) {

@@ -1,7 +1,7 @@
 // Outcome.cpp - Queries and matchers for what a pass produced.
 
 #include "tests/support/PassTest.h"
-#include "tools/check/compare/Inputs.h"
+#include "tools/check/search/Inputs.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -35,7 +35,7 @@ check::Run Outcome::execute(StringRef Name, const check::Input &In) const {
 
 uint64_t Outcome::call(StringRef Name, ArrayRef<uint64_t> Arguments) const {
   const llvm::Function &F = getFunction(Name);
-  check::Input In = check::makeInput(F, 0, 0, 0);
+  check::Input In = check::InputSpace(F, {}).draw(0, 0);
   size_t Count = 0;
   for (check::Lanes &Argument : In.Arguments)
     for (check::Lane &L : Argument)

@@ -6,6 +6,7 @@
 #include "tools/check/Isolation.h"
 #include "tools/check/Native.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"
 
@@ -22,6 +23,7 @@ Tally &Tally::operator+=(const Tally &Other) {
   Native += Other.Native;
   InputsCompared += Other.InputsCompared;
   InputsTried += Other.InputsTried;
+  Seen += Other.Seen;
   return *this;
 }
 
@@ -85,12 +87,16 @@ static void checkFunction(const Comparison &Versions, const Function &F,
     };
 
   Verdict Found = Versions.check(F, Options);
+  Result.Counts.Seen += Found.Seen;
   if (Found.Result == Verdict::Agrees) {
     ++Result.Counts.Passed;
     Result.Counts.InputsCompared += Found.NumCompared;
     Result.Counts.InputsTried += Found.NumTried;
     if (!Found.Detail.empty())
       Result.Notes += "note: " + Name + ": " + Found.Detail + "\n";
+    if (!Found.Seen.isWhole())
+      Result.Notes +=
+          "note: " + Name + ": reached " + Found.Seen.describe() + "\n";
   } else if (Found.Result == Verdict::Differs) {
     ++Result.Counts.Failed;
     Result.Log += "FAILED: " + Found.Detail + "\n";
@@ -123,6 +129,24 @@ static bool isChosen(const Function &F, const Plan &Steps) {
          (Steps.Only.empty() || F.getName() == Steps.Only);
 }
 
+static void checkChosen(const Comparison &Versions, const CheckOptions &Options,
+                        const Plan &Steps, Findings &Result) {
+  auto Chosen = to_vector<0>(make_pointer_range(
+      make_filter_range(Versions.getOriginal(),
+                        [&](const Function &F) { return isChosen(F, Steps); })));
+  constexpr const char *ClearLine = "\r\33[K";
+  unsigned Count = 0;
+  for (const Function *F : Chosen) {
+    if (Steps.ShowsProgress) {
+      errs() << ClearLine << ++Count << " of " << Chosen.size() << ": @";
+      printEscapedString(F->getName().take_front(56), errs());
+    }
+    checkFunction(Versions, *F, Options, Steps, Result);
+  }
+  if (Count)
+    errs() << ClearLine;
+}
+
 static Findings checkFunctions(const Comparison &Versions, Module &M,
                                CodeGenContext &Context, const Plan &Steps) {
   CheckOptions Options = Steps.Options;
@@ -135,9 +159,7 @@ static Findings checkFunctions(const Comparison &Versions, Module &M,
         Result.Notes += "note: @" + F.getName().str() +
                         ": not legalized, because !igc.functions omits it\n";
   }
-  for (const Function &F : Versions.getOriginal())
-    if (isChosen(F, Steps))
-      checkFunction(Versions, F, Options, Steps, Result);
+  checkChosen(Versions, Options, Steps, Result);
   return Result;
 }
 
@@ -158,6 +180,24 @@ static Findings checkInPlace(Module &M, const Plan &Steps) {
 
 Findings checkModule(Module &M, const Plan &Steps) {
   return isolate("the passes", [&] { return checkInPlace(M, Steps); });
+}
+
+Findings compareModules(Module &Before, Module &After, const Plan &Steps) {
+  return isolate("the checker itself", [&] {
+    CheckOptions Options = Steps.Options;
+    // Intel's compiler divides inexactly wherever it is not told otherwise.
+    bool AllAreInexact = Options.AllowsInexactDivision ||
+                         Before.getNamedMetadata("igc.functions");
+    ContextSettings Settings = Steps.Settings;
+    Settings.Errors = UnhandledErrors::Recorded;
+    if (AllAreInexact)
+      allowLegalization(ContextProvider(Settings).get(Before), Options);
+    Options.AllowsInexactDivision = true;
+    Findings Result;
+    checkChosen(Comparison(Before, After, AllAreInexact), Options, Steps,
+                Result);
+    return Result;
+  });
 }
 
 } // namespace IGC::check

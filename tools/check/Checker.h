@@ -25,6 +25,8 @@ struct Plan {
   unsigned Seconds = 60;
   /// Checks this function alone, unless it is empty.
   std::string Only;
+  /// Whether standard error names the function that is being checked.
+  bool ShowsProgress = false;
 };
 
 struct Tally {
@@ -36,6 +38,8 @@ struct Tally {
   /// The inputs of the passed functions.
   uint64_t InputsCompared = 0;
   uint64_t InputsTried = 0;
+  /// Of the functions that did not fail.
+  Shares Seen;
 
   Tally &operator+=(const Tally &Other);
 };
@@ -53,5 +57,10 @@ struct Findings {
 /// Works in a child process, so \p M stays as it is. A crash, a hang, an error
 /// and invalid or illegal output each count as one failure.
 Findings checkModule(llvm::Module &M, const Plan &Steps);
+
+/// Compares two modules of one context, and runs no passes. If the plan allows
+/// inexact division, that holds for each division of \p Before.
+Findings compareModules(llvm::Module &Before, llvm::Module &After,
+                        const Plan &Steps);
 
 } // namespace IGC::check

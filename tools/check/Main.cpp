@@ -1,6 +1,7 @@
 // Main.cpp - igc_check: runs functions before and after passes, and compares.
 
 #include "tools/check/Checker.h"
+#include "tools/check/GivenFlags.h"
 #include "tools/check/generate/Generator.h"
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/ContextFlags.h"
@@ -27,6 +28,12 @@ cl::cat Own(getFlagCategory());
 
 cl::opt<std::string> InputPath(cl::Positional, cl::desc("<.ll or .bc file>"),
                                Own);
+cl::opt<std::string>
+    AgainstPath("against", cl::value_desc("file"), Own,
+                cl::desc("Compare with this module, and run no passes"));
+cl::opt<bool> IsInexact(
+    "inexact-division", Own,
+    cl::desc("Let any division be as inexact as legalization may make it"));
 cl::opt<std::string> Only("function", cl::value_desc("name"), Own,
                           cl::desc("Check this function alone"));
 
@@ -45,9 +52,10 @@ cl::opt<unsigned>
 
 cl::opt<unsigned> NumInputs("inputs", cl::init(32), cl::value_desc("N"), Own,
                             cl::desc("Inputs for each function (default 32)"));
-cl::opt<unsigned> BufferBytes(
-    "buffer-size", cl::init(16384), cl::value_desc("bytes"), Own,
-    cl::desc("Memory behind a pointer argument in a file (default 16384)"));
+cl::opt<unsigned>
+    Probes("probes", cl::value_desc("N"), Own,
+           cl::desc("Runs of the search for each input (default 24, and 1 with "
+                    "--random)"));
 cl::opt<uint64_t>
     MaxSteps("max-steps", cl::init(1'000'000), cl::value_desc("N"), Own,
              cl::desc("Steps in a run of the original (default 1e6); each of "
@@ -120,10 +128,11 @@ static Plan makePlan(std::vector<const PassInfo *> List) {
   CheckOptions &Options = Steps.Options;
   Options.Seed = Seed;
   Options.NumInputs = NumInputs;
-  Options.BufferBytes = BufferBytes;
-  Options.AllowsInexactDivision = any_of(List, mayApproximate);
+  Options.ProbesPerInput = Probes.getNumOccurrences()        ? Probes
+ : NumPrograms ? 1 : 24;
+  Options.AllowsInexactDivision = IsInexact || any_of(List, mayApproximate);
   Options.Allowed.Ulps = Ulps;
-  Options.Allowed.AllowsNewReads = !all_of(List, keepsAccesses);
+  Options.Allowed.AllowsNewReads = List.empty() || !all_of(List, keepsAccesses);
   Options.Machine.MaxSteps = MaxSteps;
   Options.Machine.StandsInForAll = StandsIn;
   Options.Machine.Floats.Reciprocals = Reciprocals;
@@ -133,13 +142,46 @@ static Plan makePlan(std::vector<const PassInfo *> List) {
 }
 
 static int conclude(const Tally &Counts) {
+  if (Counts.Seen.Blocks.Total)
+    outs() << "reached " << Counts.Seen.describe() << '\n';
   outs() << Counts << '\n';
   if (Counts.Failed)
     return 1;
   return Counts.Passed ? 0 : 2;
 }
 
-static int checkFile(const Plan &Steps) {
+/// Returns why the two cannot be versions of one program, or an empty string.
+static std::string findMismatch(const Module &Before, const Module &After) {
+  const DataLayout &Old = Before.getDataLayout(), &New = After.getDataLayout();
+  if (Old.isBigEndian() != New.isBigEndian())
+    return "their data layouts differ in byte order";
+  for (unsigned Space = 0; Space < 16; ++Space)
+    if (Old.getPointerSize(Space) != New.getPointerSize(Space))
+      return "their data layouts differ in the size of a pointer to address "
+             "space " +
+             utostr(Space);
+  auto Defined = make_filter_range(
+      Before, [](const Function &F) { return !F.isDeclaration(); });
+  if (!Defined.empty() && none_of(Defined, [&](const Function &F) {
+        return !F.hasName() || After.getFunction(F.getName());
+      }))
+    return "they have no function in common";
+  return "";
+}
+
+static absl::StatusOr<Findings> checkAgainst(Module &Before,
+                                             const Plan &Steps) {
+  auto After = readModule(AgainstPath, Before.getContext());
+  if (!After.ok())
+    return After.status();
+  if (std::string Cause = findMismatch(Before, **After); !Cause.empty())
+    return absl::InvalidArgumentError(
+        getDisplayName(InputPath) + " and " + getDisplayName(AgainstPath) +
+        " cannot be compared: " + Cause);
+  return compareModules(Before, **After, Steps);
+}
+
+static int checkFile(Plan Steps) {
   LLVMContext Context;
   auto M = readModule(InputPath, Context);
   if (!M.ok())
@@ -149,7 +191,15 @@ static int checkFile(const Plan &Steps) {
       !Only.empty() && (!F || F->isDeclaration()))
     return reportFailure(getDisplayName(InputPath) + ": it does not define @" +
                          Only);
-  Findings Result = checkModule(**M, Steps);
+  if (Error Failure = checkGiven(Steps.Options.Fixed, **M, Only))
+    return reportFailure(toString(std::move(Failure)));
+  Steps.ShowsProgress = errs().is_displayed();
+  absl::StatusOr<Findings> Found = AgainstPath.getNumOccurrences()
+                                       ? checkAgainst(**M, Steps)
+                                       : checkModule(**M, Steps);
+  if (!Found.ok())
+    return reportFailure(std::string(Found.status().message()));
+  const Findings &Result = *Found;
   outs() << Result.Notes << Result.Log;
   if (all_of(**M, [](const Function &F) { return F.isDeclaration(); }))
     outs() << getDisplayName(InputPath) << ": it defines no function\n";
@@ -232,9 +282,14 @@ int main(int Argc, char **Argv) {
   if (IsRandom &&
       (Only.getNumOccurrences() || ExpectedFailure.getNumOccurrences()))
     return reportFailure("--function and --expect-failure need a file");
-  if (BufferBytes > Memory::MaxObjectBytes)
-    return reportFailure("--buffer-size must be at most " +
-                         utostr(Memory::MaxObjectBytes));
+  Expected<Given> Fixed = getGivenFromFlags();
+  if (!Fixed)
+    return reportFailure(toString(Fixed.takeError()));
+  bool IsAgainst = AgainstPath.getNumOccurrences();
+  if (IsRandom && (IsAgainst || !Fixed->Arguments.empty()))
+    return reportFailure("--against and --arg need a file");
+  if (IsAgainst && InputPath == "-" && AgainstPath == "-")
+    return reportFailure("only one of the files can be standard input");
   if (std::isnan(Ulps.getValue()) || Ulps < 0)
     return reportFailure("--ulps must be a number, and at least 0");
   if (!IsRandom) {
@@ -244,15 +299,19 @@ int main(int Argc, char **Argv) {
   }
 
   std::vector<const PassInfo *> List = getRequestedPasses();
-  if (List.empty() && !IsRandom)
-    return reportFailure("name the passes to check, such as -igc-legalization");
-  if (List.empty())
+  if (IsAgainst && !List.empty())
+    return reportFailure("give either passes or --against, not both");
+  if (List.empty() && !IsRandom && !IsAgainst)
+    return reportFailure("name the passes to check, such as -igc-legalization, "
+                         "or a second file with --against");
+  if (List.empty() && IsRandom)
     List = {PassRegistry::getPassRegistry()->getPassInfo(
         StringRef("igc-legalization"))};
   Plan Steps = makePlan(List);
+  Steps.Options.Fixed = std::move(*Fixed);
   if (!IsRandom)
     return checkFile(Steps);
-  Steps.Options.BufferBytes = ProgramBufferBytes;
+  Steps.Options.Fixed.BufferBytes = ProgramBufferBytes;
   Steps.Options.Machine.StandsInForAll = true;
   return checkRandomPrograms(Steps);
 }

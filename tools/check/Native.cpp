@@ -8,7 +8,7 @@
 #include "common/LLVMCompat/Jit.h"
 #include "tools/check/HostModule.h"
 #include "tools/check/Isolation.h"
-#include "tools/check/compare/Inputs.h"
+#include "tools/check/search/Inputs.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -39,9 +39,9 @@ struct Replay {
 
 } // namespace
 
-static Bytes toBytes(const Storage &Source) {
+static Bytes toBytes(ArrayRef<Byte> Source) {
   Bytes Result;
-  for (const Byte &B : Source.Bytes)
+  for (const Byte &B : Source)
     Result.push_back(B.Bits);
   return Result;
 }
@@ -49,29 +49,50 @@ static Bytes toBytes(const Storage &Source) {
 static Bytes toBytes(ArrayRef<Lane> Value, Type *T, const DataLayout &DL) {
   if (T->isVoidTy())
     return {};
-  Storage Scratch;
-  Scratch.Bytes.resize(DL.getTypeAllocSize(T));
-  Scratch.store(0, T, DL, Value);
-  return toBytes(Scratch);
+  Bytes Result = toBytes(encode(Value, T, DL));
+  Result.resize(DL.getTypeAllocSize(T));
+  return Result;
 }
 
 static Memory getInitialState(const Function &F, const Input &In,
                               Environment Machine) {
   Machine.MaxSteps = 0;
+  Machine.RecordsExternalResults = true;
   return interpret(F, In, Machine).State;
 }
 
-static uint8_t *getHostAddress(const Object &O) {
-  return reinterpret_cast<uint8_t *>(O.Address);
+/// Visits all of a small object, and the lines of a large one that the
+/// interpreter has used, with those beside them.
+static void forEachPart(
+    const Object &Used,
+    function_ref<void(uint64_t Offset, MutableArrayRef<uint8_t> Host)> Visit) {
+  constexpr uint64_t SmallBytes = 16384;
+  auto VisitRange = [&](uint64_t Begin, uint64_t End) {
+    Visit(Begin, {reinterpret_cast<uint8_t *>(Used.Address + Begin),
+                  std::min(End, Used.Size) - Begin});
+  };
+  if (Used.Size <= SmallBytes)
+    return VisitRange(0, Used.Size);
+  for (const ByteSet *Touched : {&Used.Reads, &Used.Writes})
+    for (uint64_t Start : make_first_range(Touched->getLines()))
+      VisitRange(Start - std::min(Start, LineBytes), Start + 2 * LineBytes);
+}
+
+static bool claim(uint64_t Begin, uint64_t End) {
+  void *Start = reinterpret_cast<void *>(Begin);
+  return Start == mmap(Start, End - Begin, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
 /// Claims the addresses of the arguments' buffers and of the globals.
-static bool mapMemory() {
-  void *Start = reinterpret_cast<void *>(Memory::FirstWideAddress);
-  return Start == mmap(Start,
-                       Memory::FirstStackAddress - Memory::FirstWideAddress,
-                       PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static bool mapMemory(ArrayRef<Input> Inputs) {
+  uint64_t End = 0;
+  for (const Input &In : Inputs)
+    for (const Input::Buffer &Buffer : In.Buffers)
+      End = std::max(End, Buffer.Address + Buffer.Size);
+  return claim(AddressPool::FirstWideAddress, AddressPool::FirstStackAddress) &&
+         (End < AddressPool::FirstFarAddress ||
+          claim(AddressPool::FirstFarAddress, End));
 }
 
 static Expected<Entry *> compile(orc::LLJIT &Jit, Module &M) {
@@ -95,43 +116,40 @@ static Expected<Entry *> compile(orc::LLJIT &Jit, Module &M) {
   return compat::lookUp<Entry>(Jit, HostEntry);
 }
 
-/// Returns the run as the interpreter would describe it.
-static Run runNatively(Entry *Code, const Function &F, const Input &In,
-                       const Memory &Start, const Run &Expected,
-                       const DataLayout &Host) {
-  for (const auto &[Name, O] : Start.getVisibleObjects())
-    copy(toBytes(*O), getHostAddress(*O));
+/// \p Actual comes as the interpreter's run, and leaves as the native one.
+static void runNatively(Entry *Code, const Function &F, const Input &In,
+                        const Memory &Start, Run &Actual,
+                        const DataLayout &Host) {
+  auto Initial = Start.getVisibleObjects();
+  for (const auto &[Name, O] : Actual.State.getVisibleObjects())
+    forEachPart(*O, [&Data = Initial[Name]->Data](auto Offset, auto Part) {
+      copy(toBytes(Data.read(Offset, Part.size())), Part.begin());
+    });
   Lanes Arguments;
   for (const Lanes &Argument : In.Arguments)
     Arguments.append(Argument);
   Replay::Turn = 0;
   Replay::Results.clear();
-  for (const auto &[T, Value] : Expected.ExternalResults)
+  for (const auto &[T, Value] : Actual.ExternalResults)
     Replay::Results.push_back(toBytes(Value, T, Host));
   Type *T = F.getReturnType();
-  Bytes Result = toBytes(Expected.Result, T, Host);
+  Bytes Result = toBytes(Actual.Result, T, Host);
   for (uint8_t &Bits : Result)
     Bits = ~Bits;
 
   Code(toBytes(Arguments, getArgumentsType(F), Host).data(), Result.data());
 
-  Run Actual;
-  Actual.Trace = Expected.Trace;
-  Actual.State = Expected.State;
-  Storage Returned;
-  Returned.assign(Result);
-  Actual.Result = Returned.load(0, T, Host);
-  for (const auto &[Name, O] : Start.getVisibleObjects()) {
-    Storage Final;
-    Final.assign({getHostAddress(*O), O->Bytes.size()});
-    Actual.State.find(O->Address)->overwrite(0, Final.Bytes);
-  }
-  return Actual;
+  if (!T->isVoidTy())
+    Actual.Result = decode(toByteString(Result), T, Host);
+  for (const auto &[Name, O] : Actual.State.getVisibleObjects())
+    forEachPart(*O, [&Data = O->Data](auto Offset, auto Part) {
+      Data.write(Offset, toByteString(Part));
+    });
 }
 
 static bool fitsHost(const Memory &State) {
   return all_of(State.getVisibleObjects(), [](const auto &Named) {
-    return Named.second->Address >= Memory::FirstWideAddress;
+    return Named.second->Address >= AddressPool::FirstWideAddress;
   });
 }
 
@@ -141,10 +159,12 @@ static Verdict runAll(Entry *Code, const Function &F, ArrayRef<Input> Inputs,
   Verdict Total;
   for (const Input &In : Inputs) {
     Run Expected = interpret(F, In, Machine);
-    if (Expected.End != Ending::Returned || !fitsHost(Expected.State))
+    // Native code is one thread, and only the results of its calls are replayed.
+    if (Expected.End != Ending::Returned || !fitsHost(Expected.State) ||
+        In.Items.Count > 1 || !In.Implicit.empty() || Expected.HasExternalWrites)
       continue;
-    Run Actual = runNatively(Code, F, In, getInitialState(F, In, Machine),
-                             Expected, Host);
+    Run Actual = interpret(F, In, Machine);
+    runNatively(Code, F, In, getInitialState(F, In, Machine), Actual, Host);
     if (auto Found = findDifference(Expected, Actual, F, Tolerance())) {
       if (dependsOnStack(F, In, Machine, Expected))
         continue;
@@ -180,7 +200,7 @@ static Verdict compileAndRun(const Function &F, ArrayRef<Input> Inputs,
   Memory Start = getInitialState(F, Inputs.front(), Machine);
   std::unique_ptr<Module> M =
       fitsHost(Start) ? makeHostModule(F, Host, Start, Replay::next) : nullptr;
-  if (!M || !mapMemory())
+  if (!M || !mapMemory(Inputs))
     return {Verdict::NotRun, "it needs what the host lacks"};
   Expected<Entry *> Code = compile(**Jit, *M);
   if (!Code)
@@ -201,7 +221,7 @@ static Verdict compileAndRun(const Function &F, ArrayRef<Input> Inputs,
 Verdict compareWithNative(const Function &F, ArrayRef<Input> Inputs,
                           const Environment &Machine, unsigned Seconds) {
   const FloatModel &Floats = Machine.Floats;
-  if (Inputs.empty() || !Machine.Models.empty() || Floats.FlushesHalf ||
+  if (Inputs.empty() || isKernel(F) || !Machine.Models.empty() || Floats.FlushesHalf ||
       Floats.FlushesFloat || Floats.FlushesDouble ||
       Floats.Reciprocals != Reciprocal::Exact)
     return {Verdict::NotRun, "the host is not the machine that is modeled"};

@@ -40,7 +40,9 @@ static std::string describe(ArrayRef<Event> Events, size_t Index) {
   SmallVector<std::string> Parts;
   for (auto [Value, T] : zip(Call.Arguments, Call.Types))
     Parts.push_back(toString(Value, T));
-  return Call.Callee + "(" + join(Parts, ", ") + ")";
+  std::string Text = Call.Callee + "(" + join(Parts, ", ") + ")";
+  return Call.Peers > 1 ? Text + " by lanes 0x" + utohexstr(Call.Peers, true)
+                        : Text;
 }
 
 static std::string locate(ArrayRef<Event> Events, size_t Index) {
@@ -51,7 +53,9 @@ static std::string locate(ArrayRef<Event> Events, size_t Index) {
 static bool refines(const TracedCall &Before, const TracedCall &After,
                     double Ulps) {
   if (Before.IsFence != After.IsFence || Before.Callee != After.Callee ||
-      Before.Types != After.Types)
+      Before.Peers != After.Peers ||
+      !std::equal(Before.Types.begin(), Before.Types.end(), After.Types.begin(),
+                  After.Types.end(), haveSameShape))
     return false;
   for (auto [Old, New, T] : zip(Before.Arguments, After.Arguments, After.Types))
     if (!refinesAll(Old, New, T, Ulps))
@@ -67,14 +71,15 @@ static size_t countNeeded(Event Row) {
 }
 
 static Difference comparePayloads(const TracedCall &Before,
-                                  const TracedCall &After, const DataLayout &DL,
+                                  const TracedCall &After, const Module &M,
                                   double Ulps) {
   for (const auto &[Argument, Old] : Before.Payloads) {
     auto Match = After.Payloads.find(Argument);
-    Storage New = Match == After.Payloads.end() ? Storage() : Match->second;
+    ByteString New =
+ Match == After.Payloads.end() ? ByteString() : Match->second;
     // Missing bytes count as undef.
-    New.Bytes.resize(Old.Bytes.size());
-    if (auto Found = findMismatch(Old, New, DL, Ulps))
+    New.resize(Old.size());
+    if (auto Found = findMismatch(Old, New, M, Ulps))
       return contrast("byte " + Twine(Found->Offset) + " behind its argument " +
                           Twine(Argument) + " differs",
                       Found->Before, Found->After);
@@ -83,7 +88,7 @@ static Difference comparePayloads(const TracedCall &Before,
 }
 
 Difference compareTraces(const Run &Before, const Run &After,
-                         const DataLayout &DL, double Ulps) {
+                         const Module &M, double Ulps) {
   std::vector<Event> Old = getEvents(Before.Trace);
   std::vector<Event> New = getEvents(After.Trace);
   bool RemovesAccesses = After.BytesAccessed < Before.BytesAccessed;
@@ -94,16 +99,10 @@ Difference compareTraces(const Run &Before, const Run &After,
       return contrast("external call " + Twine(I) + " differs",
                       describe(Old, I), describe(New, I));
     if (Difference Found =
-            comparePayloads(Old[I].front(), New[I].front(), DL, Ulps))
+            comparePayloads(Old[I].front(), New[I].front(), M, Ulps))
       return locate(Old, I) + *Found;
   }
   return std::nullopt;
-}
-
-static bool sees(const TracedCall &Call, const Object &O) {
-  return Call.Sees == Sight::All ||
-         (Call.Sees == Sight::Shared && !O.IsExclusive) ||
-         is_contained(Call.PassedObjects, O.Name);
 }
 
 namespace {
@@ -111,10 +110,10 @@ namespace {
 /// Goes back from the ends of two runs, undoing their writes.
 class Rewinder {
 public:
-  Rewinder(const Run &Before, const Run &After, const DataLayout &DL,
+  Rewinder(const Run &Before, const Run &After, const Module &M,
            double Ulps)
       : OldObjects(Before.State.getVisibleObjects()),
-        NewObjects(After.State.getVisibleObjects()), DL(DL), Ulps(Ulps) {}
+        NewObjects(After.State.getVisibleObjects()), M(M), Ulps(Ulps) {}
 
   /// Goes back to the start of an event, and compares memory on the way.
   Difference rewind(Event Old, Event New) {
@@ -136,50 +135,64 @@ public:
 private:
   /// Both versions of an object, as they were at some call.
   struct PastObject {
-    Object Old, New;
+    Contents Old, New;
     /// The lines that have changed since the two last agreed.
     std::set<uint64_t> Unchecked;
   };
 
-  void undo(const TracedCall &Call, Object PastObject::*Version) {
-    for (const auto &[Place, Saved] : Call.Overwritten) {
-      const auto &[Name, Line] = Place;
-      if (!OldObjects.count(Name) || !NewObjects.count(Name))
-        continue;
-      if (!Past.count(Name))
-        Past[Name] = {*OldObjects[Name], *NewObjects[Name], {}};
-      (Past[Name].*Version).restoreLine(Line, Saved);
-      Past[Name].Unchecked.insert(Line);
-    }
+  /// Returns null unless both runs have the object.
+  PastObject *find(const std::string &Name) {
+    if (!OldObjects.count(Name) || !NewObjects.count(Name))
+      return nullptr;
+    auto [Entry, IsNew] = Past.try_emplace(Name);
+    if (IsNew)
+      Entry->second = {OldObjects[Name]->Data, NewObjects[Name]->Data, {}};
+    return &Entry->second;
+  }
+
+  void undo(const TracedCall &Call, Contents PastObject::*Version) {
+    for (const auto &[Place, Saved] : Call.Overwritten)
+      if (PastObject *O = find(Place.first)) {
+        (O->*Version).Lines[Place.second] = Saved;
+        O->Unchecked.insert(Place.second);
+      }
+    for (const auto &[Name, Saved] : Call.Replaced)
+      if (PastObject *O = find(Name)) {
+        O->*Version = Saved;
+        for (uint64_t Start : make_first_range(Saved.Lines))
+          O->Unchecked.insert(Start);
+      }
   }
 
   Difference compareAt(const TracedCall &Call) {
     for (auto &[Name, O] : Past) {
-      if (!sees(Call, O.Old))
+      // Within a row of fences, the world may have written only one version.
+      if (!Call.Reads.covers(*OldObjects[Name]) ||
+          O.Old.Background.Seed != O.New.Background.Seed)
         continue;
-      for (uint64_t Line : make_early_inc_range(O.Unchecked)) {
-        if (auto Found =
-                findMismatch(O.Old, O.New, DL, Ulps, Line, Line + LineBytes))
-          return describeMismatch(O.Old, *Found);
-        O.Unchecked.erase(Line);
+      for (uint64_t Start : make_early_inc_range(O.Unchecked)) {
+        if (Difference Found =
+                compareLine(*OldObjects[Name], O.Old, O.New, Start, M, Ulps))
+          return Found;
+        O.Unchecked.erase(Start);
       }
     }
     return std::nullopt;
   }
 
-  std::map<std::string, const Object *> OldObjects, NewObjects;
+  std::map<StringRef, const Object *> OldObjects, NewObjects;
   std::map<std::string, PastObject> Past;
-  const DataLayout &DL;
+  const Module &M;
   double Ulps;
 };
 
 } // namespace
 
 Difference compareMemoryAtCalls(const Run &Before, const Run &After,
-                                const DataLayout &DL, double Ulps) {
+                                const Module &M, double Ulps) {
   std::vector<Event> Old = getEvents(Before.Trace);
   std::vector<Event> New = getEvents(After.Trace);
-  Rewinder Past(Before, After, DL, Ulps);
+  Rewinder Past(Before, After, M, Ulps);
   for (size_t I = Old.size(); I--;)
     if (Difference Found = Past.rewind(Old[I], New[I]))
       return locate(Old, I) + *Found;

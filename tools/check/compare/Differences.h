@@ -23,22 +23,27 @@ struct Mismatch {
   std::string Before, After;
 };
 
-/// Compares the bytes of \p Before from \p Begin up to \p End. \p After must be
-/// at least as large.
-std::optional<Mismatch> findMismatch(const Storage &Before,
-                                     const Storage &After,
-                                     const llvm::DataLayout &DL, double Ulps,
-                                     uint64_t Begin = 0,
-                                     uint64_t End = UINT64_MAX);
-std::string describeMismatch(const Object &O, const Mismatch &Found);
+/// \p After must be at least as long as \p Before.
+std::optional<Mismatch> findMismatch(llvm::ArrayRef<Byte> Before,
+                                     llvm::ArrayRef<Byte> After,
+                                     const llvm::Module &M, double Ulps,
+                                     size_t Begin = 0, size_t End = SIZE_MAX);
+/// Compares the line at \p Start in two versions of \p O.
+Difference compareLine(const Object &O, const Contents &Before,
+                       const Contents &After, uint64_t Start,
+                       const llvm::Module &M, double Ulps);
 Difference compareMemory(const Memory &Before, const Memory &After,
-                         const llvm::DataLayout &DL, const Tolerance &Allowed);
+                         const llvm::Module &M, const Tolerance &Allowed);
+Difference compareAtomics(const Run &Before, const Run &After,
+                          const llvm::Module &M);
+/// The buffers of the arguments need be no larger than \p Before has shown.
+Difference compareExtents(const Memory &Before, const Memory &After);
 
 // Calls.cpp
 Difference compareTraces(const Run &Before, const Run &After,
-                         const llvm::DataLayout &DL, double Ulps);
+                         const llvm::Module &M, double Ulps);
 /// The traces and the final memory of the runs must agree.
 Difference compareMemoryAtCalls(const Run &Before, const Run &After,
-                                const llvm::DataLayout &DL, double Ulps);
+                                const llvm::Module &M, double Ulps);
 
 } // namespace IGC::check

@@ -4,6 +4,8 @@
 
 #include "tools/check/compare/Quotients.h"
 #include "tools/check/compare/Refinement.h"
+#include "tools/check/search/Coverage.h"
+#include "tools/check/search/Given.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -28,7 +30,9 @@ struct CheckOptions {
   unsigned NumInputs = 64;
   /// A function with no more argument bits than this is tried on every value.
   unsigned ExhaustiveBits = 8;
-  size_t BufferBytes = 1024;
+  /// The search that follows makes this many runs for each input.
+  unsigned ProbesPerInput = 1;
+  Given Fixed;
 
   /// Sees inputs on which the versions agree, and may still object to one.
   std::function<std::optional<std::string>(
@@ -45,13 +49,17 @@ struct Verdict {
   /// The inputs on which the original is defined, and the versions agree.
   unsigned NumCompared = 0;
   unsigned NumTried = 0;
+  Shares Seen = {};
 };
 
-/// A module, and a copy of it as it was before the passes.
+/// Two versions of a module, in one context.
 class Comparison {
 public:
   /// Call this before the passes change \p M.
   explicit Comparison(llvm::Module &M);
+  /// Otherwise only the divisions that say so may be inexact.
+  Comparison(const llvm::Module &Before, llvm::Module &After,
+             bool AllDivisionsAreInexact);
   ~Comparison();
 
   const llvm::Module &getOriginal() const { return *Original; }
@@ -64,7 +72,8 @@ private:
   Origins findOrigins() const;
 
   const llvm::Module &Transformed;
-  std::unique_ptr<llvm::Module> Original;
+  std::unique_ptr<llvm::Module> Copy;
+  const llvm::Module *Original;
   Replacements Divisions;
   /// What each unnamed global or function of the original has become.
   llvm::MapVector<const llvm::GlobalValue *, llvm::WeakTrackingVH> Unnamed;

@@ -9,6 +9,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 #include <cmath>
 
@@ -31,13 +32,24 @@ Replacements trackDivisions(const Module &Original, Module &Copy) {
   for (auto [Old, New] : zip(Original, Copy))
     for (auto [I, Twin] : zip(instructions(Old), instructions(New)))
       if (isDivision(I))
-        Divisions.emplace_back(&I, &Twin);
+        Divisions.Each.emplace_back(&I, &Twin);
+  return Divisions;
+}
+
+Replacements listDivisions(const Module &Original, bool TakesAll) {
+  Replacements Divisions{{}, /*AreFollowed=*/false};
+  for (const Function &F : Original)
+    for (const Instruction &I : instructions(F))
+      if (isDivision(I) &&
+          (TakesAll || I.hasAllowReciprocal() || I.hasApproxFunc() ||
+           cast<FPMathOperator>(I).getFPAccuracy() >= 2.5f))
+        Divisions.Each.emplace_back(&I, nullptr);
   return Divisions;
 }
 
 QuotientLog::QuotientLog(const Replacements &Divisions, bool IsRelaxed)
-    : IsRelaxed(IsRelaxed) {
-  for (const auto &[Division, Replacement] : Divisions) {
+    : IsRelaxed(IsRelaxed), AreFollowed(Divisions.AreFollowed) {
+  for (const auto &[Division, Replacement] : Divisions.Each) {
     ReplacementOf[Division] = Replacement;
     if (Replacement)
       Values[Replacement].clear();
@@ -48,6 +60,8 @@ QuotientLog::QuotientLog(const Replacements &Divisions, bool IsRelaxed)
 }
 
 void QuotientLog::record(Environment &Env) {
+  if (!AreFollowed)
+    return recordEveryFloat(Env);
   Env.OnFloatResult = [this](const Instruction &I, auto, Lanes &Result) {
     if (auto Log = Values.find(&I); Log != Values.end())
       Log->second.push_back(Result);
@@ -204,6 +218,25 @@ static Lane foldLegalized(const Instruction &Division, const Lane &X,
   return approximateIn(Wide, Division, X, Y, FloatModel()).front();
 }
 
+/// Lists the floats of the new code that the quotient is allowed to be.
+Lanes QuotientLog::findByValue(const Instruction &Division, const Lane &X,
+                               const Lane &Y, const Lane &Exact,
+                               const FloatModel &Model) {
+  Type *T = Division.getType()->getScalarType();
+  Lanes Candidates = approximateIn(T, Division, X, Y, Model), Found;
+  Candidates.push_back(foldLegalized(Division, X, Y));
+  // A unit in the last place halves below a power of two.
+  for (int Distance = -5; Distance <= 5; ++Distance)
+    Candidates.push_back(Exact.Bits + Lane::of(X.width(), Distance).Bits);
+  Candidates.push_back(Exact.Bits & APInt::getSignMask(X.width()));
+  for (const Lane &L : Candidates)
+    if (EveryFloat.contains({T, L.Bits}) &&
+        none_of(Found, [&](const Lane &Old) { return Old.Bits == L.Bits; }) &&
+        (refines(Exact, L, T) || isAllowed(Division, X, Y, L, Model)))
+      Found.push_back(L);
+  return Found;
+}
+
 void QuotientLog::adopt(const Instruction &Division,
                         ArrayRef<const Lanes *> Operands, Lanes &Result,
                         const FloatModel &Model, bool OpensUnmatched) {
@@ -222,6 +255,15 @@ void QuotientLog::adopt(const Instruction &Division,
       return refines(Result[I], Quotient, T) ||
              isAllowed(Division, X, Y, Quotient, Model);
     };
+    if (!AreFollowed) {
+      Lanes Matches = findByValue(Division, X, Y, Result[I], Model);
+      SawUnmatched |= Matches.size() > 1;
+      if (Matches.size() > 1 && OpensUnmatched)
+        Result[I] = Lane::unknown(X.width(), Taint::Chosen);
+      else if (!Matches.empty())
+        Result[I] = isNaN(Matches[0], T) ? makeAnyNaN(T) : Matches[0];
+      continue;
+    }
     if (Log.empty()) {
       SawUnmatched = true;
       if (!OpensUnmatched)

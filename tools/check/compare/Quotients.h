@@ -3,7 +3,9 @@
 // A tolerance on results cannot do this: a quotient may go on to decide an
 // index or a branch. So each division is followed to the value that replaced
 // it. If that value is within bounds, the original runs again with it as its
-// quotient, and from there on the two must agree exactly.
+// quotient, and from there on the two must agree exactly. Between two files
+// there is nothing to follow, and a quotient is looked for among all the floats
+// that the new code computed.
 
 #pragma once
 
@@ -19,12 +21,16 @@ class Module;
 
 namespace IGC::check {
 
-/// What each division of the original module has become.
-using Replacements =
-    std::vector<std::pair<const llvm::Instruction *, llvm::WeakTrackingVH>>;
+struct Replacements {
+  /// What each division of the original module has become, if it is followed.
+  std::vector<std::pair<const llvm::Instruction *, llvm::WeakTrackingVH>> Each;
+  bool AreFollowed = true;
+};
 
 /// \p Copy must still be identical to \p Original.
 Replacements trackDivisions(const llvm::Module &Original, llvm::Module &Copy);
+/// Lists all divisions, or those that say that they may be inexact.
+Replacements listDivisions(const llvm::Module &Original, bool TakesAll);
 
 /// The quotients of one run of the transformed module.
 class QuotientLog {
@@ -51,11 +57,13 @@ private:
                  const FloatModel &Model) const;
   bool mayBeElsewhere(const llvm::Instruction &Division,
                       llvm::function_ref<bool(const Lane &)> Fits);
+  Lanes findByValue(const llvm::Instruction &Division, const Lane &X,
+                    const Lane &Y, const Lane &Exact, const FloatModel &Model);
   void adopt(const llvm::Instruction &Division,
              llvm::ArrayRef<const Lanes *> Operands, Lanes &Result,
              const FloatModel &Model, bool OpensUnmatched);
 
-  bool IsRelaxed;
+  bool IsRelaxed, AreFollowed;
   llvm::DenseMap<const llvm::Value *, const llvm::Value *> ReplacementOf;
   llvm::DenseMap<const llvm::Value *, std::vector<Lanes>> Values;
   llvm::DenseMap<const llvm::Value *, size_t> Replayed;

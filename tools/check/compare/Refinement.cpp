@@ -40,23 +40,59 @@ std::string contrast(const Twine &What, const std::string &Before,
   return (What + "\n  before: " + Before + "\n  after:  " + After).str();
 }
 
+static Difference compareResults(const Run &Before, const Run &After, Type *T,
+                                 double Ulps) {
+  size_t Count = countLanes(T);
+  for (size_t At = 0; At < Before.Result.size(); At += Count) {
+    auto Old = ArrayRef<Lane>(Before.Result).slice(At, Count);
+    auto New = ArrayRef<Lane>(After.Result).slice(At, Count);
+    if (!refinesAll(Old, New, T, Ulps))
+      return contrast(Count == Before.Result.size()
+                          ? "the result differs"
+                          : "the result of lane " + std::to_string(At / Count) +
+                                " differs",
+                      toString(Old, T), toString(New, T));
+  }
+  return std::nullopt;
+}
+
+static Difference comparePromises(const Run &Before, const Run &After) {
+  for (const auto &[Kind, Broken] : After.BrokenPromises)
+    if (!Before.BrokenPromises.count(Kind))
+      return "the new code has undefined behavior: " +
+             explain(Broken.Description, Broken.Where);
+  return std::nullopt;
+}
+
 Difference findDifference(const Run &Before, const Run &After,
                           const Function &F, const Tolerance &Allowed) {
   Type *T = F.getReturnType();
-  const DataLayout &DL = F.getParent()->getDataLayout();
+  const Module &M = *F.getParent();
   if (After.End != Ending::Returned)
-    return contrast(After.End == Ending::OutOfSteps
-                        ? "the new code does not finish"
-                        : "the new code has undefined behavior",
-                    toString(Before.Result, T), After.explain());
-  if (!refinesAll(Before.Result, After.Result, T, Allowed.Ulps))
-    return contrast("the result differs", toString(Before.Result, T),
-                    toString(After.Result, T));
-  if (Difference Found = compareTraces(Before, After, DL, Allowed.Ulps))
-    return Found;
-  if (Difference Found = compareMemory(Before.State, After.State, DL, Allowed))
-    return Found;
-  return compareMemoryAtCalls(Before, After, DL, Allowed.Ulps);
+    return contrast(
+        After.End == Ending::OutOfSteps ? "the new code does not finish"
+                                        : "the new code has undefined behavior",
+        toString(ArrayRef<Lane>(Before.Result).take_front(countLanes(T)), T),
+        After.explain());
+  // Each may assume that those before it found nothing.
+  const std::function<Difference()> Checks[] = {
+      [&] { return compareAtomics(Before, After, M); },
+      [&] { return compareResults(Before, After, T, Allowed.Ulps); },
+      [&] { return compareTraces(Before, After, M, Allowed.Ulps); },
+      [&] { return compareMemory(Before.State, After.State, M, Allowed); },
+      [&] { return compareMemoryAtCalls(Before, After, M, Allowed.Ulps); },
+      [&] { return compareExtents(Before.State, After.State); },
+      [&] { return comparePromises(Before, After); },
+  };
+  for (const auto &Check : Checks)
+    if (Difference Found = Check())
+      return Found;
+  return std::nullopt;
+}
+
+bool endsDifferently(const Run &First, const Run &Second, const Function &F) {
+  return compareResults(First, Second, F.getReturnType(), 0) ||
+         compareMemory(First.State, Second.State, *F.getParent(), {});
 }
 
 bool hasOnlyUndefinedOutputs(const Run &Done) {
@@ -66,12 +102,12 @@ bool hasOnlyUndefinedOutputs(const Run &Done) {
   if (!Done.Trace.empty() || !all_of(Done.Result, IsUndefined))
     return false;
   bool HasOutput = !Done.Result.empty();
-  for (const auto &[Name, O] : Done.State.getVisibleObjects())
-    for (const Byte &B : O->Bytes) {
-      if (!(B.Accesses & Written))
-        continue;
-      if (!IsUndefined(B.withoutPoison()))
-        return false;
+  for (auto [Name, O] : Done.State.getVisibleObjects())
+    for (auto [Start, Mask] : O->Writes.getLines()) {
+      ByteString Bytes = O->Data.read(Start, LineBytes);
+      for (unsigned I = 0; I < LineBytes; ++I)
+        if (Mask >> I & 1 && !IsUndefined(Bytes[I].withoutPoison()))
+          return false;
       HasOutput = true;
     }
   return HasOutput;

@@ -25,6 +25,10 @@ std::optional<std::string> findDifference(const Run &Before, const Run &After,
                                           const llvm::Function &F,
                                           const Tolerance &Allowed);
 
+/// Whether two runs that returned differ in their results or final memory.
+bool endsDifferently(const Run &First, const Run &Second,
+                     const llvm::Function &F);
+
 /// Whether \p Done returned or stored something, but nothing that is defined.
 bool hasOnlyUndefinedOutputs(const Run &Done);
 

@@ -4,8 +4,8 @@
 
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "tools/check/execute/Floats.h"
-#include "tools/check/execute/Memory.h"
-#include "tools/check/execute/Random.h"
+#include "tools/check/execute/Input.h"
+#include "tools/check/execute/Run.h"
 #include "tools/check/execute/Symbols.h"
 
 #include <array>
@@ -18,32 +18,6 @@ class Instruction;
 
 namespace IGC::check {
 
-/// What a function is called with.
-struct Input {
-  /// Memory that an argument points to, or into.
-  struct Buffer {
-    std::vector<uint8_t> Contents;
-    std::string Name;
-    /// Whether its address should fit 16 bits.
-    bool IsNarrow;
-    /// Whether its argument is noalias.
-    bool IsExclusive = false;
-
-    Object *allocateIn(Memory &State) const;
-  };
-
-  std::vector<Lanes> Arguments;
-  std::vector<Buffer> Buffers;
-  /// These decide the rest of the world: resources, globals that have no
-  /// initializer, and the results of stand-ins.
-  uint64_t Seed = 0;
-  Flavor Sort = Flavor::Mixed;
-
-  /// Adds a buffer, and returns its address.
-  uint64_t addBuffer(std::vector<uint8_t> Contents, std::string Name,
-                     bool IsNarrow = false);
-};
-
 using ConstantBuffers = std::array<std::vector<uint8_t>, NumConstantBuffers>;
 
 /// Computes the result of a call of a declared function.
@@ -52,7 +26,8 @@ using Model = std::function<Lanes(llvm::ArrayRef<Lanes> Arguments, Memory &)>;
 /// The machine that a function runs on.
 struct Environment {
   FloatModel Floats;
-  /// An instruction is a step, and so is each line of memory that it covers.
+  /// For each eight work-items. An instruction is a step, and so is each line of
+  /// memory that it covers.
   uint64_t MaxSteps = 2'000'000;
   /// Bounds the memory that a run takes. See Run::NumRecords.
   uint64_t MaxRecords = UINT64_MAX;
@@ -67,8 +42,8 @@ struct Environment {
 
   /// By function name. A call is traced unless its callee only reads memory.
   std::map<std::string, Model> Models;
-  /// A stand-in hashes its arguments, and writes no memory. GenISA intrinsics,
-  /// suspend functions and functions that touch no memory always have one; this
+  /// A stand-in hashes what it can see. GenISA intrinsics, OpenCL's builtins,
+  /// suspend functions and functions that write no memory always have one; this
   /// gives one to every other declaration.
   bool StandsInForAll = false;
 
@@ -79,72 +54,22 @@ struct Environment {
   /// what a stand-in makes of an operand that is written as undef.
   bool FusesMultiplyAdd = false;
   bool ZeroesUndefOperands = false;
+  /// Whether a zero changes its sign where nsz lets it.
+  bool NegatesZeros = false;
+  /// A run of the first version on the same input. The world writes what it
+  /// wrote there, however the passes have laid out private memory.
+  const Run *Original = nullptr;
+
   bool RecordsExternalResults = false;
+  bool RecordsValues = false;
+  /// Runs the last work-item first, to show whether a result depends on a race.
+  bool ReversesItems = false;
   /// Moves the allocas, to show whether a result depends on their addresses.
   uint64_t StackOffset = 0;
   /// Sees each float result beside the operands, and may replace it.
   std::function<void(const llvm::Instruction &,
                      llvm::ArrayRef<const Lanes *> Operands, Lanes &Result)>
       OnFloatResult;
-};
-
-/// Which objects a callee may read, apart from those that it is passed.
-enum class Sight {
-  None,
-  /// All but the buffers of noalias arguments.
-  Shared,
-  /// It lets other threads run, and they share those buffers too.
-  All,
-};
-
-/// A call or a fence that the world outside the module sees.
-struct TracedCall {
-  std::string Callee;
-  std::vector<llvm::Type *> Types;
-  std::vector<Lanes> Arguments;
-
-  /// A fence has its ordering and scope in place of a callee.
-  bool IsFence = false;
-  /// Whether visible memory was accessed since the call or fence before it.
-  bool FollowsAccess = false;
-
-  Sight Sees = Sight::None;
-  /// The names of the visible objects that it may read through its arguments.
-  std::vector<std::string> PassedObjects;
-  /// By argument, what it may read of an alloca or is passed by value.
-  std::map<unsigned, Storage> Payloads;
-  /// The lines of visible objects that were written between this call and the
-  /// next, by name and offset, as they were before that.
-  std::map<std::pair<std::string, uint64_t>, SavedLine> Overwritten;
-};
-
-enum class Ending {
-  Returned,
-  /// It had undefined behavior, or its path depended on an open choice.
-  Undefined,
-  OutOfSteps,
-  /// It needs something that the interpreter has no model of.
-  Unsupported,
-};
-
-struct Run {
-  Ending End = Ending::Returned;
-  /// Why it did not return.
-  std::string Reason;
-  const llvm::Instruction *Where = nullptr;
-  Lanes Result;
-  Memory State;
-  std::vector<TracedCall> Trace;
-  /// What each call of a declared function returned, if they are recorded.
-  std::vector<std::pair<llvm::Type *, Lanes>> ExternalResults;
-  uint64_t Steps = 0;
-  /// Counts the calls, fences, lines of memory and volatile bytes that it kept.
-  uint64_t NumRecords = 0;
-  /// Sums the sizes of its accesses to visible memory that is not constant.
-  uint64_t BytesAccessed = 0;
-
-  /// Returns the reason, with the instruction.
-  std::string explain() const;
 };
 
 Run interpret(const llvm::Function &F, const Input &In, const Environment &Env);

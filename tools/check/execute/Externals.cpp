@@ -1,184 +1,94 @@
-// Externals.cpp - Models of GenISA intrinsics and other declared functions.
+// Externals.cpp - Calls of declared functions: a model, or else a stand-in.
 
-#include "Compiler/Target/GenISA.h"
 #include "Compiler/Target/Operations.h"
-#include "common/ResourceAddrSpace.h"
-#include "tools/check/execute/Integers.h"
 #include "tools/check/execute/Interpreter.h"
 
-#include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/xxhash.h"
-
-#include <cmath>
 
 using namespace llvm;
 
 namespace IGC::check {
 
-void getResourceInfo(unsigned Result[4], unsigned Id, unsigned Lod,
-                     bool IsUAV) {
-  Random Source(mix(mix(Id, Lod), IsUAV));
-  for (unsigned I = 0; I < 4; ++I)
-    Result[I] = Source.between(1, 4096);
+const Callee &Interpreter::classify(const Function &F) {
+  return Callees.try_emplace(&F, F).first->second;
 }
 
-static Lanes queryResource(unsigned AddrSpace, const Lane &Lod) {
-  if (!Lod.isKnown())
-    return Lanes(4, Lane::unknown(32, Lod.Kind));
-  ResourceAddrSpace Resource = *ResourceAddrSpace::decode(AddrSpace);
-  unsigned Info[4];
-  getResourceInfo(Info, Resource.Id, Lod.Bits.getZExtValue(),
-                  Resource.Type == UAV);
-  Lanes Result;
-  for (unsigned Size : Info)
-    Result.push_back(Lane::of(32, Size));
-  return Result;
-}
-
-static Lane multiplyHigh(bool IsSigned, const Lane &A, const Lane &B) {
-  unsigned Width = A.width();
-  Lane Product =
-      computeInteger(Instruction::Mul, resize(A, 2 * Width, IsSigned),
-                     resize(B, 2 * Width, IsSigned));
-  return regroup(Product, Width)[1];
-}
-
-static std::optional<unsigned> decodeFloatOperator(const Lane &Code) {
-  switch (Code.Bits.getLimitedValue()) {
-  case 1:
-    return Instruction::FAdd;
-  case 2:
-    return Instruction::FSub;
-  case 4:
-    return Instruction::FMul;
-  case 8:
-    return Instruction::FDiv;
-  default:
-    return std::nullopt;
+/// Records a call in a form that no pass may change.
+TracedCall Interpreter::describe(const CallInst &Call, const Function &F,
+                                 Operands Ops) {
+  const Callee &Target = classify(F);
+  TracedCall Traced;
+  if (Target.Kind == GenISA::None)
+    Traced.Callee = StringRef(Symbols->getName(F)).drop_front();
+  else
+    Traced.Callee = Target.Name;
+  for (const WorkItem *Peer : Peers)
+    Traced.Peers |= uint64_t(1) << Peer->Index % 64;
+  // A pass may move an alloca, so a pointer to one is only given a number.
+  SmallDenseMap<uint64_t, unsigned> Numbers;
+  // The splitter fills in the continuation.
+  for (unsigned I = Target.Kind == GenISA::Suspend ? 2 : 0; I < Ops.size();
+       ++I) {
+    Type *T = Call.getArgOperand(I)->getType();
+    Lanes Value = *Ops[I];
+    if (T->isMetadataTy())
+      continue;
+    if (Call.isByValArgument(I)) {
+      // The callee gets a copy, and never learns where it came from.
+      Value[0] = Lane::of(Value[0].width(), 0);
+    } else if (T->isPointerTy()) {
+      if (uint64_t Address = Value[0].Bits.getLimitedValue();
+          AddressPool::isOnStack(Address))
+        Value[0].Bits =
+            Numbers.try_emplace(Address, Numbers.size() + 1).first->second;
+    }
+    // A pass may widen a sampler's coordinates.
+    if (T->isHalfTy() && findOperand(Call, 't')) {
+      Type *Float = Type::getFloatTy(T->getContext());
+      Value[0] = FloatUnit(T, FloatModel()).convertTo(Float, Value[0]);
+      T = Float;
+    }
+    Traced.Types.push_back(T);
+    Traced.Arguments.push_back(std::move(Value));
   }
+  return Traced;
 }
 
-Lanes Interpreter::readPayload(Type *T, const Lane &Index) {
-  constexpr unsigned SeededDwords = 256;
-  if (Payload.empty()) {
-    Random Source(In.Seed);
-    for (unsigned I = 0; I < SeededDwords; ++I)
-      Payload.push_back(Source.integer(32, In.Sort).getZExtValue());
-    if (Env.FillPayload) {
-      ConstantBuffers Buffers;
-      for (unsigned Id = 0; Id < NumConstantBuffers; ++Id)
-        Buffers[Id] = getResourceContents(
-            ResourceAddrSpace{CONSTANT_BUFFER, Id, false}.encode());
-      Env.FillPayload(Buffers, Payload);
+/// Returns nothing if a byte that the call can read is not known.
+std::optional<uint64_t> Interpreter::hashMemory(const CallInst &Call,
+                                                const Reach &Reads,
+                                                Operands Ops) {
+  uint64_t Sum = Reads.Kind == Reach::Passed ? 0 : LastRefill;
+  // An alloca may become part of a frame, so only its first byte surely counts.
+  for (auto [I, Size] : Reads.Extents) {
+    Location At = find({Call, Ops, I});
+    if (Byte First = At.Owner->Data.read(At.Offset, 1)[0]; !First.Unknown)
+      Sum += mix(I, First.Bits);
+  }
+  if (Reads.Kind == Reach::Passed && Reads.Objects.empty())
+    return Sum;
+  for (auto [Name, O] : Outcome.State.getVisibleObjects()) {
+    bool IsPassed = is_contained(Reads.Objects, Name);
+    if (O->IsReadOnly ||
+        !(IsPassed || (O->IsShared && Reads.Kind != Reach::Passed)))
+      continue;
+    if (IsPassed)
+      Sum += O->Data.Background.Seed;
+    // A store of what is there already may come or go, so only changes count.
+    for (const auto &[Start, Now] : O->Data.Lines) {
+      Line Before;
+      O->Data.Background.fill(Start, Before);
+      charge(LineBytes);
+      for (uint64_t I = 0; I < LineBytes; ++I) {
+        if (Now[I].holdsSameAs(Before[I]))
+          continue;
+        if (Now[I].Unknown && O->Writes.overlaps(Start + I, 1))
+          return std::nullopt;
+        Sum += mix(mix(xxHash64(Name), Start + I), Now[I].Bits);
+      }
     }
   }
-  if (!requireKnown(Index, "the index of a RuntimeValue"))
-    return {};
-  Storage Pushed;
-  Pushed.assign(
-      {reinterpret_cast<const uint8_t *>(Payload.data()), Payload.size() * 4});
-  uint64_t Offset = Index.Bits.getLimitedValue(UINT32_MAX) * 4;
-  if (Offset + DL.getTypeStoreSize(T) > Pushed.Bytes.size())
-    return stop(Ending::Undefined, "a RuntimeValue is past the payload");
-  return Pushed.load(Offset, T, DL);
-}
-
-/// Whether \p Call takes \p Count operands of its own type first.
-static bool takesOwnType(const CallInst &Call, unsigned Count) {
-  for (unsigned I = 0; I < Count; ++I)
-    if (I >= Call.arg_size() ||
-        Call.getArgOperand(I)->getType() != Call.getType())
-      return false;
-  return true;
-}
-
-/// Returns nothing for an intrinsic that has no exact model, or has been
-/// declared with a signature that the model does not fit.
-std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
-                                             const Function &Callee,
-                                             Operands Ops) {
-  Type *T = Call.getType();
-  FloatUnit Unit(T->getScalarType(), Env.Floats);
-  auto CallFloat = [&](StringRef Name) -> std::optional<Lanes> {
-    if (!T->isFPOrFPVectorTy() || !takesOwnType(Call, 1))
-      return std::nullopt;
-    return mapLanes(T, Ops[0],
-                    [&](ArrayRef<Lane> X) { return *Unit.call(Name, X); });
-  };
-  auto IsPointer = [&](unsigned I) {
-    return Call.getArgOperand(I)->getType()->isPointerTy();
-  };
-
-  switch (GenISA Kind = getGenISA(Callee)) {
-  case GenISA::Rsq:
-    return CallFloat("rsq");
-  case GenISA::FSat:
-    return CallFloat("fsat");
-  case GenISA::Frc:
-    return CallFloat("frc");
-  case GenISA::RoundNE:
-    return CallFloat("roundeven");
-  case GenISA::BFRev:
-    if (!takesOwnType(Call, 1))
-      break;
-    return mapLanes(T, Ops[0], [](ArrayRef<Lane> X) {
-      return *computeIntegerIntrinsic(Intrinsic::bitreverse, X);
-    });
-  case GenISA::IMulH:
-  case GenISA::UMulH:
-    if (!takesOwnType(Call, 2))
-      break;
-    return mapLanes(T, Ops.take_front(2), [&](ArrayRef<Lane> X) {
-      return multiplyHigh(Kind == GenISA::IMulH, X[0], X[1]);
-    });
-  case GenISA::FPBinaryOperator:
-    if (Ops.size() != 3 || !T->isFPOrFPVectorTy() || !takesOwnType(Call, 2))
-      break;
-    if (std::optional<unsigned> Opcode = decodeFloatOperator(Ops[2]->front()))
-      return mapLanes(T, Ops.take_front(2), [&](ArrayRef<Lane> X) {
-        return Unit.compute(*Opcode, X[0], X[1]);
-      });
-    break;
-  case GenISA::RuntimeValue:
-    if (Ops.size() != 1 || T->isVoidTy() || T->isPointerTy())
-      break;
-    return readPayload(T, Ops[0]->front());
-  case GenISA::ResInfoPtr:
-    if (Ops.size() != 2 || !IsPointer(0) || countLanes(T) != 4 ||
-        !T->isIntOrIntVectorTy(32))
-      break;
-    if (unsigned Space =
-            Call.getOperand(0)->getType()->getPointerAddressSpace();
-        isResource(Space))
-      return queryResource(Space, Ops[1]->front());
-    break;
-  case GenISA::LoadRaw: {
-    if (Ops.size() < 2 || !IsPointer(0) || T->isVoidTy())
-      break;
-    const Lane &Base = Ops[0]->front();
-    Lane Address = computeInteger(Instruction::Add, Base,
-                                  resize(Ops[1]->front(), Base.width()));
-    Location At = locate(Address, Call.getOperand(0)->getType(),
-                         DL.getTypeStoreSize(T), 1, Read);
-    return At ? At.Owner->load(At.Offset, T, DL) : Lanes();
-  }
-  case GenISA::SpillValue:
-    if (Ops.size() != 2)
-      break;
-    Frames.back().SpillSlots[Ops[1]->front().Bits.getLimitedValue()] = {
-        Call.getArgOperand(0)->getType(), *Ops[0]};
-    return Lanes();
-  case GenISA::FillValue: {
-    if (Ops.size() != 1)
-      break;
-    auto &[Spilled, Value] =
-        Frames.back().SpillSlots[Ops[0]->front().Bits.getLimitedValue()];
-    return Spilled == T ? Value : makeUnknown(T, DL, Taint::Undef);
-  }
-  default:
-    break;
-  }
-  return std::nullopt;
+  return Sum;
 }
 
 Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
@@ -189,6 +99,10 @@ Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
   const Use *Operand = Call.arg_end() - Traced.Arguments.size();
   for (auto [Argument, ArgumentType] : zip(Traced.Arguments, Traced.Types)) {
     bool IsLiteral = isa<Constant>(*Operand++);
+    // It is the address space that names a texture.
+    if (ArgumentType->isPointerTy() &&
+        isResource(ArgumentType->getPointerAddressSpace()))
+      Hash = mix(Hash, ArgumentType->getPointerAddressSpace());
     for (auto [Given, Scalar] : zip(Argument, getLaneTypes(ArgumentType))) {
       // Callers leave the operands that an intrinsic ignores undefined.
       bool IsIgnored =
@@ -211,50 +125,121 @@ Lanes Interpreter::standIn(const CallInst &Call, const TracedCall &Traced,
   }
   Random Source(Hash);
   Lanes Result;
-  for (Type *Scalar : getLaneTypes(T))
+  for (Type *Scalar : getLaneTypes(T)) {
     Result.push_back(isNumber(Scalar) ? Source.scalar(Scalar, In.Sort)
                                       : Lane::of(getLaneWidth(Scalar, DL),
                                                  Source.below(4) * 64));
+    for (const APInt &Favorite : In.Favorites)
+      if (isNumber(Scalar) && Favorite.getBitWidth() == Result.back().width() &&
+          Source.oneIn(2))
+        Result.back() = Favorite;
+  }
   return Result;
 }
 
-Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &Callee,
+std::optional<Lanes> Interpreter::callModel(const CallInst &Call,
+                                            const Callee &Target,
+                                            Operands Ops) {
+  if (Target.Name.empty())
+    return std::nullopt;
+  if (Target.Asks && Call.getType()->isIntegerTy() && Ops.size() <= 1) {
+    Lane Dimension = Ops.empty() ? Lane::of(32, 0) : Ops[0]->front();
+    if (!requireKnown(Dimension, "a dimension"))
+      return Lanes();
+    return Lanes{Lane::of(Call.getType()->getIntegerBitWidth(),
+                          In.Items.ask(*Target.Asks,
+                                       Dimension.Bits.getLimitedValue(),
+                                       Self->Number))};
+  }
+  if (!Peers.empty())
+    return callCollective(Call, Target);
+  if (Target.Kind != GenISA::None)
+    return callGenISA(Call, Target, Ops);
+  if (std::optional<Lanes> Result =
+          computeBuiltin(Call, Target, Ops, Env.Floats))
+    return Result;
+  return accessByBuiltin(Call, Target, Ops);
+}
+
+Lanes Interpreter::callCustomModel(const CallInst &Call, const Model &Custom,
                                    Operands Ops) {
-  auto Custom = Env.Models.find(Callee.getName().str());
-  bool HasCustom = Custom != Env.Models.end();
-  if (!HasCustom)
-    if (std::optional<Lanes> Result = callGenISA(Call, Callee, Ops))
-      return *Result;
-
-  GenISA Kind = getGenISA(Callee);
-  bool Suspends = target::isSuspendCall(Call);
-  if (!HasCustom && !Env.StandsInForAll && !Suspends && Kind == GenISA::None &&
-      !Call.doesNotAccessMemory())
-    return stop(Ending::Unsupported, "@" + Callee.getName() + " has no model");
-
-  TracedCall Traced = describe(Call, Callee, Ops);
-  // An intrinsic that is known not to write is pure, whatever it declares.
-  bool IsPure = !Suspends && (Call.onlyReadsMemory() ||
-                              !(getInfo(Kind).Traits & target::Writes));
-  uint64_t Salt = IsPure ? 0 : ++NumTracedCalls;
-  if (!IsPure)
-    traceCall(Traced, Call, Ops);
-  if (!HasCustom)
-    return standIn(Call, Traced, Salt);
-
-  std::vector<Lanes> Arguments;
-  for (const Lanes *Operand : Ops)
-    Arguments.push_back(*Operand);
-  Lanes Result = Custom->second(Arguments, Outcome.State);
+  Lanes Result = Custom(to_vector<4>(make_pointee_range(Ops)), Outcome.State);
   auto HasSameWidth = [](const Lane &A, const Lane &B) {
     return A.width() == B.width();
   };
   Lanes Shape = makeUnknown(Call.getType(), DL, Taint::Undef);
   if (!std::equal(Result.begin(), Result.end(), Shape.begin(), Shape.end(),
                   HasSameWidth))
-    return stop(Ending::Unsupported,
-                "the model of @" + Callee.getName() + " returns another type");
+    return stop(Ending::Unsupported, "the model of @" +
+                                         Call.getCalledOperand()->getName() +
+                                         " returns another type");
   return Result;
+}
+
+/// Hashes the first operand that is not a number.
+static uint64_t hashImage(const TracedCall &Traced) {
+  for (auto [Argument, T] : zip(Traced.Arguments, Traced.Types))
+    if (!isNumber(T->getScalarType()) && Argument.size() == 1)
+      return mix(T->isPointerTy() ? T->getPointerAddressSpace() : 0,
+                 Argument[0].Bits.getLimitedValue());
+  return 0;
+}
+
+Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &F,
+                                   Operands Ops) {
+  const Callee &Target = classify(F);
+  if (!Peers.empty()) {
+    noteEffects(Converges | (Target.isBarrier() ? Synchronizes : 0u));
+    Outcome.MayRace |= Items.size() > 1 && !Target.isBarrier();
+  }
+  auto Custom = Env.Models.empty() ? Env.Models.end()
+                                   : Env.Models.find(F.getName().str());
+  bool HasCustom = Custom != Env.Models.end();
+  if (!HasCustom)
+    if (std::optional<Lanes> Result = callModel(Call, Target, Ops))
+      return *Result;
+
+  bool Suspends = target::isSuspendCall(Call);
+  if (!HasCustom && !Env.StandsInForAll && !Suspends && !Target.IsOpenCL &&
+      Target.Kind == GenISA::None && !Call.onlyReadsMemory())
+    return stop(Ending::Unsupported, "@" + F.getName() + " has no model");
+
+  TracedCall Traced = describe(Call, F, Ops);
+  // An intrinsic that is known not to write is pure, whatever it declares.
+  bool IsPure =
+      !Suspends && (Call.onlyReadsMemory() || Target.readsImage() ||
+                    !(getInfo(Target.Kind).Traits & target::Writes) ||
+                    Target.Name == "__translate_sampler_initializer");
+  uint64_t Salt = IsPure ? 0 : mix(Self->Index, ++Self->NumTracedCalls);
+  if (!IsPure)
+    traceCall(Traced, Call, Target, Ops);
+  if (HasCustom)
+    return callCustomModel(Call, Custom->second, Ops);
+
+  if (Target.writesImage()) {
+    ++ImageWrites[hashImage(Traced)];
+  } else if (Target.readsImage()) {
+    Salt = ImageWrites[hashImage(Traced)];
+  } else if (IsPure && (Target.Kind == GenISA::None ||
+                        Target.Kind == GenISA::Other)) {
+    Reach Reads = findReach(Call, Ops, Read);
+    if (Target.IsOpenCL)
+      Reads.Kind = Reach::Passed;
+    std::optional<uint64_t> Seen = hashMemory(Call, Reads, Ops);
+    if (!Seen)
+      return makeUnknown(Call.getType(), DL, Taint::Chosen);
+    Salt = *Seen;
+  }
+  // A convergent call takes in who makes it, and the numbers that they pass.
+  for (const WorkItem *Peer : Peers)
+    for (auto [Offered, Operand] : zip(Peer->Offered, Call.args()))
+      for (const Lane &L : Offered) {
+        bool Counts = Operand->getType()->isIntOrIntVectorTy();
+        if (Counts && !L.isKnown() && !isa<Constant>(Operand))
+          return makeUnknown(Call.getType(), DL, L.Kind);
+        Salt += mix(Peer->Index, Counts ? L.min().getLimitedValue() : 0);
+      }
+  return standIn(Call, Traced, mix(Salt, Traced.Peers));
 }
 
 } // namespace IGC::check

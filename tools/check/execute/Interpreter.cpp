@@ -2,6 +2,8 @@
 
 #include "tools/check/execute/Interpreter.h"
 
+#include "Compiler/Target/AddressSpaces.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/raw_ostream.h"
@@ -11,58 +13,27 @@ using namespace llvm;
 namespace IGC::check {
 
 static constexpr unsigned MaxCallDepth = 200;
-/// Functions have small addresses, below every object's.
-static constexpr uint64_t FirstFunctionAddress = 16;
-
-uint64_t Input::addBuffer(std::vector<uint8_t> Contents, std::string Name,
-                          bool IsNarrow) {
-  Buffers.push_back({std::move(Contents), std::move(Name), IsNarrow});
-  Memory Layout;
-  Object *Last = nullptr;
-  for (const Buffer &B : Buffers)
-    Last = B.allocateIn(Layout);
-  return Last ? Last->Address : 0;
-}
-
-Object *Input::Buffer::allocateIn(Memory &State) const {
-  Object *New = nullptr;
-  if (IsNarrow)
-    New = State.allocate(Memory::Narrow, Contents.size(), 128);
-  return New ? New : State.allocate(Memory::Arguments, Contents.size(), 4096);
-}
 
 Run interpret(const Function &F, const Input &In, const Environment &Env) {
   return Interpreter(*F.getParent(), In, Env).run(F);
 }
 
+Interpreter::Interpreter(const Module &M, const Input &In,
+                         const Environment &Env)
+    : M(M), DL(M.getDataLayout()), In(In), Env(Env),
+      IsSPIR(target::hasGPUAddressSpaces(M)),
+      MaxSteps(SaturatingMultiply<uint64_t>(Env.MaxSteps,
+                                            divideCeil(In.Items.Count, 8))) {}
+
 Run Interpreter::run(const Function &F) {
   if (DL.isBigEndian())
     stop(Ending::Unsupported, "the data layout is big-endian");
-  Outcome.State.skip(Memory::Stack, Env.StackOffset);
-  createArgumentBuffers();
   std::optional<SymbolTable> Own;
   Symbols = Env.Symbols ? Env.Symbols : &Own.emplace(&M);
-  placeFunctions();
   if (!isStopped())
-    createGlobals();
-  SmallVector<const Lanes *> Arguments;
-  for (const Lanes &Argument : In.Arguments)
-    Arguments.push_back(&Argument);
-  if (!isStopped())
-    Outcome.Result = callDefinition(F, Arguments);
+    createObjects();
+  runItems(F);
   return std::move(Outcome);
-}
-
-void Interpreter::placeFunctions() {
-  for (const auto &Versions : Symbols->Functions) {
-    uint64_t Address = FirstFunctionAddress + FunctionsByAddress.size();
-    FunctionsByAddress.push_back(nullptr);
-    for (const Function *F : Versions)
-      if (F->getParent() == &M) {
-        FunctionsByAddress.back() = F;
-        Constants[F] = {Lane::of(getLaneWidth(F->getType(), DL), Address)};
-      }
-  }
 }
 
 Lanes Interpreter::stop(Ending End, const Twine &Reason) {
@@ -74,7 +45,9 @@ Lanes Interpreter::stop(Ending End, const Twine &Reason) {
   return {};
 }
 
-std::string Run::explain() const {
+std::string Run::explain() const { return check::explain(Reason, Where); }
+
+std::string explain(const std::string &Reason, const Instruction *Where) {
   if (!Where)
     return Reason;
   std::string Text;
@@ -92,15 +65,10 @@ bool Interpreter::requireKnown(const Lane &Value, const char *Use) {
   return false;
 }
 
-void Interpreter::requireDefined(const Lanes &Value) {
-  if (getWorstTaint(Value) >= Taint::Undef)
-    stop(Ending::Undefined, "a noundef value is undef or poison");
-}
-
 const Lanes &Interpreter::get(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
   if (!C)
-    return Frames.back().Values[V];
+    return frame().Values[V];
   if (const Lanes *Known = Constants.find(C))
     return *Known;
   Lanes Result = evaluateConstant(*C);
@@ -126,7 +94,8 @@ Lanes Interpreter::evaluateConstant(const Constant &C) {
     return get(Alias->getAliasee());
   if (const auto *Expression = dyn_cast<ConstantExpr>(&C)) {
     Instruction *I = Expression->getAsInstruction();
-    Lanes Result = execute(*I);
+    SmallVector<const Lanes *, 4> Ops;
+    Lanes Result = getOperands(*I, Ops) ? execute(*I, Ops) : Lanes();
     I->deleteValue();
     return Result;
   }
@@ -139,47 +108,87 @@ Lanes Interpreter::evaluateConstant(const Constant &C) {
   return Result;
 }
 
-Lanes Interpreter::callDefinition(const Function &F, Operands Arguments) {
-  if (Frames.size() == MaxCallDepth)
-    return stop(Ending::OutOfSteps, "calls nest too deeply");
-  Frame &Callee = Frames.emplace_back();
-  for (const Argument &Parameter : F.args()) {
-    const Lanes &Value = *Arguments[Parameter.getArgNo()];
-    Callee.Values[&Parameter] =
-        Parameter.hasByValAttr() ? copyByValue(Parameter, Value[0]) : Value;
+void Interpreter::enterFunction(const Function &F, const CallInst *Call,
+                                Operands Arguments) {
+  if (Self->Frames.size() == MaxCallDepth) {
+    stop(Ending::OutOfSteps, "calls nest too deeply");
+    return;
   }
-  Lanes Result = runBlocks(F);
-  if (F.hasRetAttribute(Attribute::NoUndef))
-    requireDefined(Result);
-  for (uint64_t Address : Callee.Allocas)
-    Outcome.State.release(Address);
-  Frames.pop_back();
-  return Result;
+  unsigned Inherited = Call ? frame().Forbidden : 0;
+  Frame &New = Self->Frames.emplace_back();
+  New.F = &F;
+  New.Call = Call;
+  New.Forbidden = Inherited;
+  New.FirstBase = Self->Bases.size();
+  Self->Tagged.restart(F);
+  for (const Argument &Parameter : F.args()) {
+    Lanes Value = *Arguments[Parameter.getArgNo()];
+    Type *T = Parameter.getType();
+    applyAttributes(F.getAttributes().getParamAttrs(Parameter.getArgNo()), T,
+                    Value);
+    if (Parameter.hasByValAttr())
+      Value = copyByValue(Parameter, Value[0]);
+    else if (T->isPointerTy())
+      Value[0].Base = Self->Bases.add(
+          Parameter, Call ? Value[0].Base : uint16_t(Provenance::NoParameter),
+          Outcome.State.find(Value[0].Bits.getLimitedValue()));
+    New.Values[&Parameter] = std::move(Value);
+  }
+  // It is the caller that copies what it passes by value.
+  New.Forbidden |= findForbidden(F, Call);
+  enterBlock(F.getEntryBlock(), nullptr);
 }
 
-Lanes Interpreter::runBlocks(const Function &F) {
-  BasicBlock::const_iterator Next = F.getEntryBlock().begin();
-  while (!isStopped()) {
-    const Instruction &I = *Next++;
-    if (isa<PHINode>(I) || isa<DbgInfoIntrinsic>(I))
-      continue;
-    Current = &I;
-    if (++Outcome.Steps > Env.MaxSteps)
-      return stop(Ending::OutOfSteps,
-                  "it does not end within " + Twine(Env.MaxSteps) + " steps");
-    if (isa<ReturnInst>(I))
-      return I.getNumOperands() ? get(I.getOperand(0)) : Lanes();
+void Interpreter::popFrame() {
+  Frame &Last = frame();
+  for (uint64_t Address : Last.Allocas)
+    Outcome.State.release(Address);
+  Self->Bases.truncate(Last.FirstBase);
+  if (Env.RecordsValues)
+    Outcome.Values[Self->Index][Last.F] = std::move(Last.Values);
+  Self->Frames.pop_back();
+}
 
-    if (!I.isTerminator()) {
-      Lanes Result = execute(I);
-      if (!Result.empty())
-        Frames.back().Values[&I] = std::move(Result);
-    } else if (const BasicBlock *To = getSuccessor(I)) {
-      enterBlock(*To, *I.getParent());
-      Next = To->begin();
-    }
+void Interpreter::leaveFunction(Lanes Result) {
+  const Function &F = *frame().F;
+  const CallInst *Call = frame().Call;
+  applyAttributes(F.getAttributes().getRetAttrs(), F.getReturnType(), Result);
+  checkReturn(Result);
+  for (Lane &L : Result)
+    L.Base = Self->Bases.outlive(L.Base, frame().FirstBase);
+  popFrame();
+  if (!Call) {
+    Self->Result = std::move(Result);
+    return;
   }
-  return {};
+  Current = Call;
+  if (SmallVector<const Lanes *, 4> Ops; getOperands(*Call, Ops))
+    finish(*Call, Ops, Result);
+}
+
+void Interpreter::step() {
+  const Instruction &I = *frame().Next++;
+  if (isa<PHINode>(I) || isa<DbgInfoIntrinsic>(I))
+    return;
+  Current = &I;
+  SmallVector<const Lanes *, 4> Ops;
+  if (++Outcome.Steps > MaxSteps) {
+    stop(Ending::OutOfSteps,
+         "it does not end within " + Twine(MaxSteps) + " steps");
+  } else if (isa<ReturnInst>(I)) {
+    if (getOperands(I, Ops))
+      leaveFunction(Ops.empty() ? Lanes() : *Ops[0]);
+  } else if (I.isTerminator()) {
+    if (const BasicBlock *To = getSuccessor(I))
+      enterBlock(*To, I.getParent());
+  } else if (!getOperands(I, Ops)) {
+    return;
+  } else if (const auto *Call = dyn_cast<CallInst>(&I)) {
+    executeCall(*Call, Ops);
+  } else {
+    Lanes Result = execute(I, Ops);
+    finish(I, Ops, Result);
+  }
 }
 
 const BasicBlock *Interpreter::getSuccessor(const Instruction &Terminator) {
@@ -208,14 +217,19 @@ const BasicBlock *Interpreter::getSuccessor(const Instruction &Terminator) {
   return Switch->getDefaultDest();
 }
 
-void Interpreter::enterBlock(const BasicBlock &To, const BasicBlock &From) {
+void Interpreter::enterBlock(const BasicBlock &To, const BasicBlock *From) {
+  Frame &Own = frame();
+  Own.Next = To.begin();
+  Outcome.Blocks.insert(&To);
+  if (From && In.TracksConvergence)
+    Orders.try_emplace(Own.F, *Own.F).first->second.follow(*From, To, Own.Loops);
   // Phis read before any of them writes.
   SmallVector<Lanes, 8> Incoming;
   for (const PHINode &Phi : To.phis())
-    Incoming.push_back(get(Phi.getIncomingValueForBlock(&From)));
+    Incoming.push_back(get(Phi.getIncomingValueForBlock(From)));
   Lanes *Value = Incoming.begin();
   for (const PHINode &Phi : To.phis())
-    Frames.back().Values[&Phi] = std::move(*Value++);
+    Own.Values[&Phi] = std::move(*Value++);
 }
 
 void Interpreter::settleChoices(Lanes &Value) {
@@ -226,73 +240,106 @@ void Interpreter::settleChoices(Lanes &Value) {
       L = Lane(L.Bits);
 }
 
-Lanes Interpreter::execute(const Instruction &I) {
+/// Returns whether \p I can run.
+bool Interpreter::getOperands(const Instruction &I,
+                              SmallVectorImpl<const Lanes *> &Ops) {
   if (!isRepresentable(I.getType()))
-    return stop(Ending::Unsupported, "a type has no model");
+    stop(Ending::Unsupported, "a type has no model");
   const auto *Call = dyn_cast<CallInst>(&I);
-  SmallVector<const Lanes *, 4> Ops;
   for (const Value *Operand : Call ? Call->args() : I.operands())
-    Ops.push_back(&get(Operand));
-  if (isStopped())
-    return {};
+    Ops.push_back(isa<MetadataAsValue>(Operand) ? &Nothing : &get(Operand));
+  return !isStopped();
+}
 
-  Lanes Result;
-  if (Call)
-    Result = executeCall(*Call, Ops);
-  else if (const auto *Load = dyn_cast<LoadInst>(&I))
-    Result = executeLoad(*Load, Ops[0]->front());
-  else if (const auto *Store = dyn_cast<StoreInst>(&I))
-    Result = executeStore(*Store, Ops);
-  else if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
-    Result = executeAlloca(*Alloca, Ops[0]->front());
-  else if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    Result = executeAtomic(*Update, Ops);
-  else if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    Result = executeExchange(*Exchange, Ops);
-  else if (const auto *Fence = dyn_cast<FenceInst>(&I))
-    traceFence(*Fence);
-  else
-    Result = evaluate(I, Ops);
-  if (isStopped())
-    return {};
+Lanes Interpreter::execute(const Instruction &I, Operands Ops) {
+  if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(I))
+    return executeAccess(I, Ops);
+  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return executeAlloca(*Alloca, Ops[0]->front());
+  Lanes Result = evaluate(I, Ops);
+  if (!I.getParent())
+    settleChoices(Result);
+  return Result;
+}
 
+/// Holds \p Result to what \p I promises, and makes it the value of \p I.
+void Interpreter::finish(const Instruction &I, Operands Ops, Lanes &Result) {
+  if (isStopped() || Result.empty())
+    return;
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    applyAttributes(Call->getAttributes().getRetAttrs(), I.getType(), Result);
+  if (I.hasMetadataOtherThanDebugLoc())
+    applyMetadata(I, Result);
   applyFastMathFlags(I, Ops, Result);
   settleChoices(Result);
   if (Env.OnFloatResult && I.getType()->isFPOrFPVectorTy())
     Env.OnFloatResult(I, Ops, Result);
-  return Result;
+  frame().Values[&I] = std::move(Result);
 }
 
-Lanes Interpreter::executeCall(const CallInst &Call, Operands Ops) {
-  if (Call.isInlineAsm())
-    return stop(Ending::Unsupported, "inline assembly has no model");
-  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (!Callee) {
+const Function *Interpreter::findCallee(const CallInst &Call) {
+  if (Call.isInlineAsm()) {
+    stop(Ending::Unsupported, "inline assembly has no model");
+    return nullptr;
+  }
+  const auto *F = dyn_cast<Function>(Call.getCalledOperand());
+  if (!F) {
     const Lanes &Target = get(Call.getCalledOperand());
     if (isStopped() || !requireKnown(Target[0], "the callee"))
-      return {};
-    uint64_t Index = Target[0].Bits.getLimitedValue() - FirstFunctionAddress;
-    if (Index >= FunctionsByAddress.size() || !FunctionsByAddress[Index])
-      return stop(Ending::Undefined, "the callee is not a function");
-    Callee = FunctionsByAddress[Index];
+      return nullptr;
+    uint64_t Address = Target[0].Bits.getLimitedValue();
+    if (Address < FunctionsByAddress.size())
+      F = FunctionsByAddress[Address];
   }
-  if (Callee->getFunctionType() != Call.getFunctionType())
-    return stop(Ending::Undefined, "the callee has another type");
-  for (unsigned I = 0; I < Ops.size(); ++I)
-    if (Call.paramHasAttr(I, Attribute::NoUndef))
-      requireDefined(*Ops[I]);
+  if (!F)
+    stop(Ending::Undefined, "the callee is not a function");
+  else if (F->getFunctionType() != Call.getFunctionType())
+    stop(Ending::Undefined, "the callee has another type");
+  else if (F->getCallingConv() != Call.getCallingConv() && !F->isIntrinsic())
+    breakPromise("calling convention",
+                 "@" + F->getName() + " has another calling convention");
+  return isStopped() ? nullptr : F;
+}
 
-  Lanes Result = !Callee->isDeclaration() ? callDefinition(*Callee, Ops)
-                 : Callee->getIntrinsicID()
-                     ? callIntrinsic(Call, Ops)
-                     : callDeclaration(Call, *Callee, Ops);
-  Current = &Call;
-  if (Env.RecordsExternalResults && Callee->isDeclaration() &&
-      !Callee->getIntrinsicID())
+void Interpreter::executeCall(const CallInst &Call,
+                              MutableArrayRef<const Lanes *> Ops) {
+  const Function *F = findCallee(Call);
+  if (!F)
+    return;
+  // An attribute can make an operand poison for this call alone.
+  SmallVector<Lanes, 4> Passed(Ops.size());
+  for (unsigned I = 0; I < Ops.size(); ++I)
+    for (const AttributeList &List :
+         {Call.getAttributes(),
+          F->isDeclaration() ? F->getAttributes() : AttributeList()})
+      if (List.hasParamAttrs(I)) {
+        Passed[I] = *Ops[I];
+        Ops[I] = &Passed[I];
+        applyAttributes(List.getParamAttrs(I), Call.getOperand(I)->getType(),
+                        Passed[I]);
+      }
+  if (isStopped())
+    return;
+  if (!F->isDeclaration())
+    return enterFunction(*F, &Call, Ops);
+  if (F->getIntrinsicID()) {
+    Lanes Result = callIntrinsic(Call, Ops);
+    return finish(Call, Ops, Result);
+  }
+
+  if (Gathering Whom = classify(*F).getGathering(Call);
+      Whom != Gathering::None && Peers.empty()) {
+    Self->Awaits = Whom;
+    Self->Offered.clear();
+    append_range(Self->Offered, make_pointee_range(Ops));
+    --frame().Next;
+    return;
+  }
+  Lanes Result = callDeclaration(Call, *F, Ops);
+  if (Env.RecordsExternalResults)
     Outcome.ExternalResults.emplace_back(Call.getType(), Result);
-  if (Call.hasRetAttr(Attribute::NoUndef))
-    requireDefined(Result);
-  return Result;
+  applyAttributes(F->getAttributes().getRetAttrs(), Call.getType(), Result);
+  finish(Call, Ops, Result);
 }
 
 } // namespace IGC::check

@@ -20,6 +20,12 @@ std::optional<Lane> combineByName(StringRef Name, const Lane &A, const Lane &B,
        {Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax})
     if (Name == Intrinsic::getBaseName(ID).split('.').second)
       return computeIntegerIntrinsic(ID, {A, B});
+  if (Name == "nand")
+    return computeInteger(Instruction::Xor,
+                          computeInteger(Instruction::And, A, B),
+                          APInt::getAllOnes(A.width()));
+  if (Name == "xchg")
+    return B;
   if (Name == "fmin" || Name == "fmax")
     return Unit.call(Name == "fmin" ? "minnum" : "maxnum", {A, B});
   if (Name == "fminimum" || Name == "fmaximum")
@@ -118,13 +124,16 @@ Lanes Interpreter::callIntrinsic(const CallInst &Call, Operands Ops) {
   case Intrinsic::lifetime_end: {
     uint64_t Address = Ops.back()->front().Bits.getLimitedValue();
     Object *O = Outcome.State.find(Address);
-    if (O && O->Name.empty() && O->Address == Address) {
+    if (O && O->Name.empty() && !O->IsArgument && O->Address == Address) {
       O->IsAlive = ID == Intrinsic::lifetime_start;
-      O->overwrite(0, std::vector<Byte>(O->Bytes.size()));
-      charge(O->Bytes.size());
+      O->Data.Lines.clear();
+      Self->Tagged.forget(*O);
     }
     return {};
   }
+  case Intrinsic::experimental_noalias_scope_decl:
+    Self->Tagged.restart(*cast<NoAliasScopeDeclInst>(Call).getScopeList());
+    return {};
   case Intrinsic::fmuladd:
     return callByLanes(Call, Env.FusesMultiplyAdd ? "fma" : "fmuladd", Ops);
   case Intrinsic::expect:
@@ -135,7 +144,6 @@ Lanes Interpreter::callIntrinsic(const CallInst &Call, Operands Ops) {
   case Intrinsic::donothing:
   case Intrinsic::sideeffect:
   case Intrinsic::prefetch:
-  case Intrinsic::experimental_noalias_scope_decl:
   case Intrinsic::invariant_start:
   case Intrinsic::invariant_end:
   case Intrinsic::stacksave:

@@ -65,6 +65,17 @@ bool isRepresentable(Type *T) {
 
 bool isNumber(Type *T) { return T->isIntegerTy() || T->isFloatingPointTy(); }
 
+bool haveSameShape(Type *A, Type *B) {
+  if (A == B || A->getTypeID() != B->getTypeID())
+    return A == B;
+  if (A->isPointerTy())
+    return A->getPointerAddressSpace() == B->getPointerAddressSpace();
+  return !A->subtypes().empty() && countLanes(A) == countLanes(B) &&
+         !compat::isOpaqueHandle(A) &&
+         std::equal(A->subtype_begin(), A->subtype_end(), B->subtype_begin(),
+                    B->subtype_end(), haveSameShape);
+}
+
 uint64_t countLanes(Type *T) {
   if (auto *Vector = dyn_cast<FixedVectorType>(T))
     return Vector->getNumElements();

@@ -30,6 +30,8 @@ struct Lane {
   llvm::APInt Bits;
   llvm::APInt Unknown;
   Taint Kind = Taint::None;
+  /// What a pointer is based on. See Provenance.
+  uint16_t Base = 0;
 
   Lane() = default;
   Lane(llvm::APInt Value)
@@ -61,6 +63,8 @@ Taint getWorstTaint(llvm::ArrayRef<Lane> Value);
 bool isRepresentable(llvm::Type *T);
 /// Any other lane is a pointer, or a handle such as an image.
 bool isNumber(llvm::Type *T);
+/// Whether the types differ at most in the names of structs and in pointees.
+bool haveSameShape(llvm::Type *A, llvm::Type *B);
 uint64_t countLanes(llvm::Type *T);
 llvm::SmallVector<llvm::Type *, 4> getLaneTypes(llvm::Type *T);
 unsigned getLaneWidth(llvm::Type *T, const llvm::DataLayout &DL);

@@ -1,5 +1,6 @@
 // Operators.cpp - The instructions that only compute.
 
+#include "common/ResourceAddrSpace.h"
 #include "tools/check/execute/Integers.h"
 #include "tools/check/execute/Interpreter.h"
 
@@ -9,15 +10,35 @@ using namespace llvm;
 
 namespace IGC::check {
 
-Lanes Interpreter::mapLanes(Type *T, Operands Ops,
-                            function_ref<Lane(ArrayRef<Lane>)> Compute) {
+/// Zeros of either sign are common, as in `fmax(-0.0, 0.0)`. Trying both keeps
+/// the rest of a computation from becoming unknown.
+static Lane tryBothZeros(MutableArrayRef<Lane> Column,
+                         function_ref<Lane(ArrayRef<Lane>)> Compute) {
+  Lane *Open = find_if(Column, [](const Lane &L) {
+    return L.Kind == Taint::Chosen && L.width() >= 16 && L.max().isSignMask();
+  });
+  if (Open == Column.end())
+    return Compute(Column);
+  Lane Saved = *Open;
+  *Open = Saved.Bits;
+  Lane Own = tryBothZeros(Column, Compute);
+  *Open = Saved.Bits ^ Saved.Unknown;
+  Lane Other = tryBothZeros(Column, Compute);
+  *Open = Saved;
+  if (Own.Kind == Taint::AnyNaN && Other.Kind == Taint::AnyNaN)
+    return Own;
+  return select(Lane::unknown(1, Taint::Chosen), Own, Other);
+}
+
+Lanes mapLanes(Type *T, Operands Ops,
+               function_ref<Lane(ArrayRef<Lane>)> Compute) {
   Lanes Result;
   SmallVector<Lane, 3> Column;
   for (uint64_t I = 0, Count = countLanes(T); I < Count; ++I) {
     Column.clear();
     for (const Lanes *Operand : Ops)
       Column.push_back((*Operand)[Operand->size() == 1 ? 0 : I]);
-    Result.push_back(Compute(Column));
+    Result.push_back(tryBothZeros(Column, Compute));
   }
   return Result;
 }
@@ -90,7 +111,8 @@ Lanes Interpreter::evaluate(const Instruction &I, Operands Ops) {
     return Result;
   }
   case Instruction::BitCast:
-    return regroup(*Ops[0], getLaneWidth(T, DL));
+    return T->isPtrOrPtrVectorTy() ? *Ops[0]
+                                   : regroup(*Ops[0], getLaneWidth(T, DL));
   default:
     return mapLanes(
         T, Ops, [&](ArrayRef<Lane> Column) { return evaluateLane(I, Column); });
@@ -146,8 +168,12 @@ Lane Interpreter::evaluateCast(const Instruction &I, const Lane &Source) {
     return Unit.toInteger(Source, Width, Opcode == Instruction::FPToSI,
                           /*Saturates=*/false);
   }
-  if (!To->isFloatingPointTy())
-    return resize(Source, Width, Opcode == Instruction::SExt, Flags);
+  if (!To->isFloatingPointTy()) {
+    Lane Result = resize(Source, Width, Opcode == Instruction::SExt, Flags);
+    if (Opcode == Instruction::AddrSpaceCast)
+      Result.Base = Source.Base;
+    return Result;
+  }
   if (Flags.NonNegative && Source.max().isNegative())
     return Lane::poison(Width);
   return FloatUnit(To, Env.Floats)
@@ -177,7 +203,11 @@ Lane Interpreter::evaluateAddress(const GetElementPtrInst &GEP,
   }
   Lane Result = computeInteger(Instruction::Add, Base,
                                resize(Offset, Base.width(), true));
-  if (!GEP.isInBounds() || !Base.isKnown() || isResource(GEP.getAddressSpace()))
+  Result.Base = Base.Base;
+  // Local memory that is addressed by offset has no objects to stay within.
+  if (!GEP.isInBounds() || !Base.isKnown() ||
+      isResource(GEP.getAddressSpace()) ||
+      (!Base.Base && GEP.getAddressSpace() == ADDRESS_SPACE_LOCAL))
     return Result;
   Object *Owner = Outcome.State.find(Base.Bits.getLimitedValue());
   if (Owner && (Owner != Outcome.State.find(Result.min().getLimitedValue()) ||
@@ -209,11 +239,13 @@ void Interpreter::applyFastMathFlags(const Instruction &I, Operands Ops,
       if (Ops[Op]->size() == Result.size())
         IsBroken |= mayBreakPromise((*Ops[Op])[Index],
                                     I.getOperand(Op)->getType(), Flags);
+    APInt Sign = APInt::getSignMask(L.width());
     if (IsBroken)
       L = Lane::poison(L.width());
     else if (Flags.noSignedZeros() && I.getType()->isFPOrFPVectorTy() &&
              L.isKnown() && L.Bits.shl(1).isZero())
-      L = Lane::derive(L.Bits, APInt::getSignMask(L.width()), Taint::Chosen);
+      L = Lane::derive(Env.NegatesZeros ? L.Bits ^ Sign : L.Bits, Sign,
+                       Taint::Chosen);
   }
 }
 

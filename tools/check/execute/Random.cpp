@@ -4,8 +4,8 @@
 
 #include "tools/check/execute/Floats.h"
 
+#include "llvm/ADT/bit.h"
 #include "llvm/IR/Type.h"
-#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 
@@ -96,20 +96,15 @@ APInt Random::scalar(Type *T, Flavor Sort) {
                    APFloat::semanticsPrecision(T->getFltSemantics()) - 1);
 }
 
-std::vector<uint8_t> Random::bytes(size_t Size, Flavor Sort) {
-  std::vector<uint8_t> Bytes(alignTo(Size, 4));
-  bool HoldsFloats = oneIn(2);
-  for (size_t At = 0; At < Size; At += 4) {
-    if (Sort != Flavor::Small)
-      HoldsFloats = oneIn(2);
-    APInt Dword = !HoldsFloats ? integer(32, Sort)
-                  : Sort == Flavor::Edges
-                      ? edgeFloat(32, 23)
-                      : APInt::floatToBits(static_cast<float>(ordinaryFloat()));
-    support::endian::write32le(&Bytes[At], Dword.getZExtValue());
-  }
-  Bytes.resize(Size);
-  return Bytes;
+uint32_t Random::dword(uint64_t Index, Flavor Sort) const {
+  Random Own(mix(Seed, Index));
+  // Ordinary memory is mostly an array of one type.
+  bool IsArray = Sort == Flavor::Small && Seed % 8 >= 2;
+  if (IsArray ? Seed % 2 : Own.oneIn(2))
+    return Own.integer(32, Sort).getZExtValue();
+  if (Sort == Flavor::Edges)
+    return Own.edgeFloat(32, 23).getZExtValue();
+  return bit_cast<uint32_t>(static_cast<float>(Own.ordinaryFloat()));
 }
 
 } // namespace IGC::check

@@ -7,7 +7,6 @@
 
 #include <initializer_list>
 #include <iterator>
-#include <vector>
 
 namespace llvm {
 class Type;
@@ -52,8 +51,9 @@ public:
   llvm::APInt integer(unsigned Width, Flavor Sort);
   /// Returns the bits of an integer or a float.
   llvm::APInt scalar(llvm::Type *T, Flavor Sort);
-  /// Returns memory that holds both integers and floats.
-  std::vector<uint8_t> bytes(size_t Size, Flavor Sort);
+  /// Returns the dword at \p Index of endless memory that holds integers,
+  /// floats or both. It depends on the seed alone.
+  uint32_t dword(uint64_t Index, Flavor Sort) const;
 
 private:
   llvm::APInt edgeInteger(unsigned Width);
