@@ -36,6 +36,7 @@ protected:
     Settings.Type = ShaderType::PIXEL_SHADER;
     Settings.RetainDenormals = true;
     Checks.NumInputs = 6;
+    Checks.Fixed.BufferBytes = check::ProgramBufferBytes;
     Checks.Machine.MaxSteps = 20'000'000;
     Checks.AllowsInexactDivision = true;
     // A later pass can make work for an earlier one.

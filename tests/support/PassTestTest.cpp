@@ -4,7 +4,6 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/MDBuilder.h"
 #include "gtest/gtest-spi.h"
 
 using namespace llvm;
@@ -61,20 +60,17 @@ TEST_F(PassTest, AddedPoisonFails) {
 
 TEST_F(PassTest, FalsePromiseFailsOnceItIsOptimized) {
   auto Promise = [](Module &M, CodeGenContext &) {
-    MDBuilder Builder(M.getContext());
-    MDNode *Scope = MDNode::get(M.getContext(),
-                                Builder.createAnonymousAliasScope(
-                                    Builder.createAnonymousAliasScopeDomain()));
-    getFirst(M).setMetadata(LLVMContext::MD_alias_scope, Scope);
-    getFirst(M).getNextNode()->setMetadata(LLVMContext::MD_noalias, Scope);
+    // The interpreter does not know this promise.
+    for (Instruction *I : {&getFirst(M), getFirst(M).getNextNode()->getNextNode()})
+      I->setMetadata(LLVMContext::MD_invariant_group, MDNode::get(M.getContext(), {}));
     return true;
   };
   ChecksSecondRun = false;
   EXPECT_NONFATAL_FAILURE(run(R"(
     define i8 @f(i8* %p, i8* %q) {
       store i8 1, i8* %p
-      %r = load i8, i8* %q
-      store i8 2, i8* %p
+      store i8 2, i8* %q
+      %r = load i8, i8* %p
       ret i8 %r
     })",
                               Promise),

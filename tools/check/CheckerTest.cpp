@@ -38,9 +38,11 @@ TEST_F(CheckerTest, UndefMayNotBecomePoison) {
   auto Pass = [](const std::string &Value) {
     return "call void @yield(i32 " + Value + ")  ret i32 0";
   };
+  Parameters = "(i32 noundef %a, i32 %b)";
   for (auto Use : {+Return, +Store, +Pass}) {
     EXPECT_EQ(rewrite(Use("poison"), Use("undef")), Passed);
-    EXPECT_EQ(rewrite(Use("undef"), Use("%b")), Passed);
+    EXPECT_EQ(rewrite(Use("undef"), Use("%a")), Passed);
+    EXPECT_THAT(rewrite(Use("undef"), Use("%b")), HasSubstr("poison"));
     EXPECT_THAT(rewrite(Use("undef"), Use("poison")), HasSubstr("poison"));
   }
 }
@@ -131,7 +133,7 @@ TEST_F(CheckerTest, EndlessLoopIsStoppedBeforeItsRecordsFillMemory) {
     EXPECT_THAT(
         rewrite("ret i32 0", "br label %l  l: " + Body + " br label %l"),
         AllOf(HasSubstr("the new code does not finish"),
-              HasSubstr("far more calls or volatile accesses")))
+              HasSubstr("far more calls or accesses")))
         << Body;
 }
 
@@ -356,6 +358,7 @@ TEST_F(CheckerTest, RandomProgramsAreDefinedAndAgreeWithOrc) {
   Steps.Only = "f";
   Steps.Options = CheckOptions();
   Steps.Options.NumInputs = 16;
+  Steps.Options.Fixed.BufferBytes = ProgramBufferBytes;
   Steps.Options.Machine.StandsInForAll = true;
   Tally Total;
   for (unsigned Seed = 0; Seed < Count; ++Seed) {

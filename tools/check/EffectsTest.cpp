@@ -27,10 +27,12 @@ TEST_F(CheckerTest, CallSeesTheMemoryThatItMayRead) {
                       HasSubstr("of argument 2 differs"));
   EXPECT_THAT(SinkStorePast("call void @unknown()"), IsSeen);
   EXPECT_EQ(SinkStorePast("call void @log()"), Passed);
-  EXPECT_EQ(SinkStorePast("call void @touch(i32* @shared)"), Passed);
+  EXPECT_THAT(SinkStorePast("call void @touch(i32* @shared)"),
+              HasSubstr("of @shared differs"));
 
   Parameters = "(i32 %a, i32 %b, i32* noalias %p)";
   EXPECT_EQ(SinkStorePast("call void @unknown()"), Passed);
+  EXPECT_EQ(SinkStorePast("call void @touch(i32* @shared)"), Passed);
   for (const char *Call : {"call void @barrier()", "call void @yield(i32 0)",
                            "call void @touch(i32* %p)", "fence release"})
     EXPECT_THAT(SinkStorePast(Call), IsSeen) << Call;

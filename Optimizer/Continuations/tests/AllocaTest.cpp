@@ -46,7 +46,7 @@ TEST_F(AllocaTest, AllocaThatIsPartlyOverwrittenCrosses) {
 
 TEST_F(AllocaTest, EscapedAllocaKeepsItsAddressAndAlignment) {
   split(R"(
-    @holder = global i32* null
+    @holder = internal global i32* null
     define i32 @f(i32 %a, i8 %b) {
       %cell = alloca i32, align 64
       store i32 %a, i32* %cell

@@ -24,7 +24,8 @@ public:
       : Before(Before), After(After), Divisions(Divisions), Options(Options),
         Current(Options), Space(Before, Options.Fixed),
         Probes(Space, After, Options.Seed),
-        Budget(Options.Machine.MaxSteps / 16.0 * Options.NumInputs) {}
+        Budget(Options.Machine.MaxSteps / 16.0 * Options.NumInputs),
+MaxSteps(Options.Machine.MaxSteps) {}
 
   Verdict run();
 
@@ -51,6 +52,8 @@ private:
   std::vector<Input> Agreed;
   /// The steps for the search, and again for a kernel's first inputs.
   const double Budget;
+  /// For the next run of the original.
+  uint64_t MaxSteps;
   uint64_t Steps = 0, NumProbes = 0;
   /// Of the runs of the original that ended, for each eight work-items.
   uint64_t LongestRun = 0;
@@ -65,14 +68,13 @@ void Sampler::prepare(const Input &In) {
     Options.Prepare(In, Current.Machine);
   // A probe often makes a loop count to an extreme.
   if (IsSearching && LongestRun)
-    Current.Machine.MaxSteps =
-        std::min(Options.Machine.MaxSteps, 4 * LongestRun + 4096);
+    MaxSteps = std::min(Options.Machine.MaxSteps, 4 * LongestRun + 4096);
 }
 
 Verdict Sampler::attempt(const Input &In) {
   constexpr unsigned MaxEndlessRuns = 4;
   prepare(In);
-  Trial One(Before, After, In, Divisions, Current);
+  Trial One(Before, After, In, Divisions, Current, MaxSteps);
   Verdict Found = One.run();
   Steps += One.Expected.Steps + One.Actual.Steps;
   if (Found.Result == Verdict::Differs ||
@@ -80,7 +82,7 @@ Verdict Sampler::attempt(const Input &In) {
     Final = Found;
   // A loop that counts to a random argument would use up the time.
   if (One.Skipped == Ending::OutOfSteps && ++NumEndless <= MaxEndlessRuns)
-    Current.Machine.MaxSteps = Current.Machine.MaxSteps / 4 + 1;
+    MaxSteps = MaxSteps / 4 + 1;
   if (Found.Result == Verdict::Agrees) {
     Probes.add(In, One.Expected, One.Actual);
     if (!IsSearching || !LongestRun)
@@ -114,6 +116,7 @@ Run Sampler::observe(const Function &Version, const Input &In) {
   prepare(In);
   Environment Machine =
       &Version == &Before ? Trial::getOldMachine(Current) : Current.Machine;
+  Machine.MaxSteps = MaxSteps;
   Machine.RecordsValues = true;
   Run Done = interpret(Version, In, Machine);
   Steps += Done.Steps;
@@ -146,9 +149,8 @@ std::string Sampler::describeSkips() const {
 
 Verdict Sampler::run() {
   drawInputs();
-  if (uint64_t Limit = Current.Machine.MaxSteps;
-      Limit < Options.Machine.MaxSteps)
-    Total.Detail += formatv("; endless runs cut the limit to {0} steps", Limit);
+  if (MaxSteps < Options.Machine.MaxSteps)
+    Total.Detail += formatv("; endless runs cut the limit to {0} steps", MaxSteps);
   IsSearching = true;
   Steps = 0;
   if (!Final && Options.ProbesPerInput && Budget > 0)
@@ -168,7 +170,6 @@ Verdict Sampler::run() {
                            Total.Seen.describe());
     return Total;
   }
-  Current.Machine.MaxSteps = Options.Machine.MaxSteps;
   Current.Machine.NegatesZeros = false;
   if (Options.SecondOpinion)
     if (auto Objection =

@@ -9,9 +9,11 @@ using namespace llvm;
 namespace IGC::check {
 
 Trial::Trial(const Function &Before, const Function &After, const Input &In,
-             const Replacements &Divisions, const CheckOptions &Options)
+             const Replacements &Divisions, const CheckOptions &Options, uint64_t MaxSteps)
     : Before(Before), After(After), In(In), Options(Options),
-      Old(getOldMachine(Options)), Quotients(Divisions, Options.IsRelaxed) {}
+      Old(getOldMachine(Options)), Quotients(Divisions, Options.IsRelaxed) {
+ Old.MaxSteps = MaxSteps;
+}
 
 Environment Trial::getOldMachine(const CheckOptions &Options) {
   Environment Machine = Options.Machine;

@@ -8,9 +8,10 @@ namespace IGC::check {
 
 class Trial {
 public:
+  /// \p MaxSteps limits the original alone.
   Trial(const llvm::Function &Before, const llvm::Function &After,
         const Input &In, const Replacements &Divisions,
-        const CheckOptions &Options);
+        const CheckOptions &Options, uint64_t MaxSteps);
 
   Verdict run();
 

@@ -34,6 +34,8 @@ Interpreter::Location Interpreter::locate(Pointer P, uint64_t Size,
   else if (Size / LineBytes > MaxSteps)
     stop(Ending::OutOfSteps,
          "it does not end within " + Twine(MaxSteps) + " steps");
+  else if (Size > AddressPool::MaxObjectBytes)
+    stop(Ending::OutOfSteps, "it accesses too much memory at once");
   if (isStopped())
     return {};
   charge(Size);
@@ -171,9 +173,9 @@ Lanes Interpreter::executeAlloca(const AllocaInst &Alloca, const Lane &Count) {
   return New ? pointTo(*New, getLaneWidth(Alloca.getType(), DL)) : Lanes();
 }
 
-ByteString Interpreter::readByValue(Pointer P, Type *T) {
+ByteString Interpreter::readByValue(Pointer P, Type *T, MaybeAlign Stated) {
   uint64_t Size = DL.getTypeAllocSize(T);
-  Location At = locate(P, Size, 1, Read);
+  Location At = locate(P, Size, DL.getValueOrABITypeAlignment(Stated, T).value(), Read);
   return At ? At.Owner->Data.read(At.Offset, Size) : ByteString();
 }
 
@@ -181,7 +183,7 @@ Lanes Interpreter::copyByValue(const Argument &Parameter, const Lane &Address) {
   Type *T = Parameter.getParamByValType();
   Align Alignment = DL.getValueOrABITypeAlignment(Parameter.getParamAlign(), T);
   Pointer From(Address, Parameter.getType());
-  ByteString Value = readByValue(From, T);
+  ByteString Value = readByValue(From, T, Alignment);
   Object *Copy = createOnStack(Value.size(), Alignment.value(), From.AddrSpace);
   if (isStopped())
     return {};

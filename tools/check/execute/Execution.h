@@ -30,7 +30,7 @@ struct Environment {
   /// memory that it covers.
   uint64_t MaxSteps = 2'000'000;
   /// Bounds the memory that a run takes. See Run::NumRecords.
-  uint64_t MaxRecords = UINT64_MAX;
+  uint64_t MaxRecords = 600'000;
   /// Must cover the module that runs. If null, the module has one of its own.
   const SymbolTable *Symbols = nullptr;
 

@@ -172,7 +172,7 @@ private:
   Lanes executeAccess(const llvm::Instruction &I, Operands Ops);
   Lanes executeAlloca(const llvm::AllocaInst &Alloca, const Lane &Count);
   Lanes executeBlockAccess(const llvm::CallInst &Call, Operands Ops);
-  ByteString readByValue(Pointer P, llvm::Type *T);
+  ByteString readByValue(Pointer P, llvm::Type *T, llvm::MaybeAlign Stated);
   Lanes copyByValue(const llvm::Argument &Parameter, const Lane &Address);
 
   // Promises.cpp

@@ -28,7 +28,8 @@ void Interpreter::countRecords(uint64_t Count) {
   Outcome.NumRecords += Count;
   if (Outcome.NumRecords > Env.MaxRecords)
     stop(Ending::OutOfSteps,
-         "it makes far more calls or volatile accesses than the original");
+         Env.Original ? "it makes far more calls or accesses than the original"
+: "it makes too many calls or accesses");
 }
 
 /// \p Kind is Read or Written.
@@ -132,7 +133,7 @@ void Interpreter::traceCall(TracedCall Traced, const CallInst &Call,
   for (unsigned I = 0; I < Ops.size(); ++I)
     if (Call.isByValArgument(I))
       Traced.Payloads[I] =
-          readByValue({Call, Ops, I}, Call.getParamByValType(I));
+          readByValue({Call, Ops, I}, Call.getParamByValType(I), Call.getParamAlign(I));
   Reach Writes = Traced.Writes;
   appendToTrace(std::move(Traced));
   ++NumEvents;
@@ -224,7 +225,10 @@ void Interpreter::write(Location At, ArrayRef<Byte> Bytes, bool IsVolatile) {
                        .try_emplace({O.Name, Start}, O.Data.getLine(Start))
                        .second);
     });
+  size_t NumLines = O.Data.Lines.size();
   O.Data.write(At.Offset, Bytes);
+  if (!O.Name.empty())
+    countRecords(O.Data.Lines.size() - NumLines);
   if (IsVolatile && !O.Name.empty())
     O.VolatileAccesses.back().Value.assign(Bytes.begin(), Bytes.end());
 }

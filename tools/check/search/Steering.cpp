@@ -273,8 +273,8 @@ bool Steering::setLoad(const LoadInst &Load, unsigned Lane,
   std::optional<APInt> Address = get(Pointer);
   if (isa<AllocaInst>(Base))
     return any_of(instructions(*Load.getFunction()), [&](const Instruction &I) {
-      return isa<StoreInst>(I) && get(I.getOperand(1)) == Address &&
-             I.getOperand(0)->getType() == Load.getType() &&
+      return isa<StoreInst>(I) && I.getOperand(0)->getType() == Load.getType() &&
+             I.getOperand(1)->getType() == Pointer->getType() && get(I.getOperand(1)) == Address &&
              set(I.getOperand(0), Lane, Wanted);
     });
   if (!Address || !isNumber(Load.getType()->getScalarType()) ||
