@@ -69,7 +69,10 @@ void QuotientLog::record(Environment &Env) {
 }
 
 void QuotientLog::recordEveryFloat(Environment &Env) {
-  Env.OnFloatResult = [this](const Instruction &I, auto, Lanes &Result) {
+  Env.OnFloatResult = [this](const Instruction &I, auto Ops, Lanes &Result) {
+    if (I.getOpcode() == Instruction::FDiv)
+      for (auto [X, Y] : zip(*Ops[0], *Ops[1]))
+        StillDivided.insert({X.Bits, Y.Bits});
     for (const Lane &L : Result)
       EveryFloat.insert({I.getType()->getScalarType(), L.Bits});
   };
@@ -256,6 +259,8 @@ void QuotientLog::adopt(const Instruction &Division,
              isAllowed(Division, X, Y, Quotient, Model);
     };
     if (!AreFollowed) {
+      if (Division.getOpcode() == Instruction::FDiv && StillDivided.contains({X.Bits, Y.Bits}))
+        continue;
       Lanes Matches = findByValue(Division, X, Y, Result[I], Model);
       SawUnmatched |= Matches.size() > 1;
       if (Matches.size() > 1 && OpensUnmatched)

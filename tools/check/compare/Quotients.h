@@ -68,6 +68,8 @@ private:
   llvm::DenseMap<const llvm::Value *, std::vector<Lanes>> Values;
   llvm::DenseMap<const llvm::Value *, size_t> Replayed;
   llvm::DenseSet<std::pair<llvm::Type *, llvm::APInt>> EveryFloat;
+  /// The operands of the divisions that the new code makes.
+  llvm::DenseSet<std::pair<llvm::APInt, llvm::APInt>> StillDivided;
   llvm::DenseSet<const llvm::Value *> Copied;
   bool SawUnmatched = false;
   std::string Complaint;

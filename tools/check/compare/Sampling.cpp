@@ -158,7 +158,7 @@ Verdict Sampler::run() {
   if (Final)
     return *Final;
 
-  Total.Detail = describeSkips();
+  std::string Skips = Total.Detail = describeSkips();
   Total.Seen = Probes.getCoverage().count();
   if (!Total.NumCompared)
     return Total;
@@ -168,6 +168,8 @@ Verdict Sampler::run() {
                            Total.Seen.Changed.isNone() ? "the changed code"
                                                        : "a store",
                            Total.Seen.describe());
+    if (!Skips.empty())
+      Total.Detail += "; " + Skips;
     return Total;
   }
   Current.Machine.NegatesZeros = false;

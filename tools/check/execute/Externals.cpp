@@ -190,7 +190,9 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &F,
   const Callee &Target = classify(F);
   if (!Peers.empty()) {
     noteEffects(Converges | (Target.isBarrier() ? Synchronizes : 0u));
-    Outcome.MayRace |= Items.size() > 1 && !Target.isBarrier();
+    // No pass moves an access across a call that may write all memory.
+    Outcome.MayRace |= Items.size() > 1 && !Target.isBarrier() &&
+                       findReach(Call, Ops, Written).Kind == Reach::Passed;
   }
   auto Custom = Env.Models.empty() ? Env.Models.end()
                                    : Env.Models.find(F.getName().str());

@@ -315,8 +315,9 @@ void Interpreter::executeCall(const CallInst &Call,
       if (List.hasParamAttrs(I)) {
         Passed[I] = *Ops[I];
         Ops[I] = &Passed[I];
-        applyAttributes(List.getParamAttrs(I), Call.getOperand(I)->getType(),
-                        Passed[I]);
+        // Clang says noundef of a vector whose last lane the source never set.
+        if (Type *T = Call.getOperand(I)->getType(); !T->isVectorTy() || !classify(*F).IsOpenCL)
+          applyAttributes(List.getParamAttrs(I), T, Passed[I]);
       }
   if (isStopped())
     return;
