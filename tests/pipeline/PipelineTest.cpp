@@ -48,6 +48,7 @@ TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
   std::vector<StringRef> Transforms = getPassNames();
   Transforms.erase(find(Transforms, "igc-verify-legal"));
   uint64_t Seed = 0;
+  Checks.ProbesPerInput = 4;
   for (StringRef First : Transforms)
     for (StringRef Second : Transforms)
       for (int Round = 0; Round != 3; ++Round) {

@@ -96,6 +96,33 @@ done
 expect 1 '--ulps must be' notes.ll -dce --ulps=-1
 expect 1 '--ulps must be' notes.ll -dce --ulps=nan
 
+kernel() {
+  echo "define spir_kernel void @k(i32 addrspace(1)* %p, i32 %n) {
+    %old = load i32, i32 addrspace(1)* %p
+    %new = $1 i32 %old, %n
+    store i32 %new, i32 addrspace(1)* %p
+    ret void
+  }"
+}
+kernel add >add.ll
+kernel or >or.ll
+head -c 4 /dev/zero >zeros
+expect 0 'reached 1 of 1 blocks (100%), 1 of 1 stores' add.ll --against=add.ll
+expect 1 'byte 0 of argument 0 differs' add.ll --against=or.ll
+expect 0 '1 passed' add.ll --against=or.ll --arg=n=0
+expect 0 '1 passed' add.ll --against=or.ll --arg=p=@zeros --global-size=1
+expect 1 'of size (2, 1, 1)' add.ll --against=or.ll --arg=0=@zeros --local-size=2
+expect 1 'no such parameter' add.ll --against=or.ll --arg=m=0
+expect 1 '--arg=n=x: in @k' add.ll --against=or.ll --arg=n=x
+expect 1 'multiple of' add.ll --against=or.ll --global-size=3 --local-size=2
+expect 1 'missing.ll' add.ll --against=missing.ll
+expect 1 'no function in common' add.ll --against=spir.ll
+expect 1 'not both' add.ll --against=or.ll -dce
+echo 'define spir_kernel void @k(i32 %n) { ret void }' >short.ll
+expect 1 'changed the type of @k' add.ll --against=short.ll
+(echo 'target datalayout = "p1:32:32"' && cat add.ll) >narrow.ll
+expect 1 'pointer to address space 1' add.ll --against=narrow.ll
+
 touch empty.ll
 expect 2 'empty.ll: it defines no function' empty.ll -igc-legalization
 expect 1 'need a file' --random=1 --function=f

@@ -64,7 +64,7 @@ TestShader::TestShader(StringRef Text, ShaderType Type) {
   Settings.Type = Type;
   Result = load(expandMacros(Text));
   Checks.ExhaustiveBits = 0;
-  // A search cannot steer what the evaluator reads.
+  // A search cannot steer buffers that are given.
   Checks.ProbesPerInput = 0;
   Checks.Prepare = [&C = Result.getModule().getContext()](
                        const check::Input &In, check::Environment &Machine) {

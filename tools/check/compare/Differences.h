@@ -36,6 +36,7 @@ Difference compareMemory(const Memory &Before, const Memory &After,
                          const llvm::Module &M, const Tolerance &Allowed);
 Difference compareAtomics(const Run &Before, const Run &After,
                           const llvm::Module &M);
+Difference compareVolatileOrder(const Memory &Before, const Memory &After);
 /// The buffers of the arguments need be no larger than \p Before has shown.
 Difference compareExtents(const Memory &Before, const Memory &After);
 

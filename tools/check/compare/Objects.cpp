@@ -165,6 +165,29 @@ static Difference compareVolatileAccesses(const Object &Before,
   return compareVolatileValues(Before, NewHistories, M, Ulps);
 }
 
+/// Each byte must have the same sequence of volatile accesses in both.
+Difference compareVolatileOrder(const Memory &Before, const Memory &After) {
+  // By the time of an old access: the times of the new ones that make it up.
+  std::map<uint64_t, std::map<uint64_t, std::string>> Parts;
+  auto New = After.getVisibleObjects();
+  for (auto [Name, O] : Before.getVisibleObjects()) {
+    if (O->VolatileAccesses.empty() || !New.count(Name))
+      continue;
+    Histories Matches = getHistories(*New[Name]);
+    for (const auto &[At, History] : getHistories(*O))
+      for (auto [Old, Match] : zip(History, Matches[At]))
+        if (auto [Entry, IsNew] = Parts[Old->Time].try_emplace(Match->Time); IsNew)
+          Entry->second = describePlace(*O, At);
+  }
+  uint64_t Latest = 0;
+  for (const auto &Times : make_second_range(Parts)) {
+    if (Times.begin()->first < Latest)
+      return Times.begin()->second + "has a volatile access too early";
+    Latest = Times.rbegin()->first;
+  }
+  return std::nullopt;
+}
+
 static Difference compareObjects(const Object &Before, const Object &After,
                                  const Module &M, const Tolerance &Allowed) {
   if (Before.Size != After.Size)
@@ -218,7 +241,7 @@ static std::string describe(const AtomicAccess &Access, const Module &M) {
   std::string Text = toIRString(Access.Ordering);
   if (StringRef Scope = Scopes[Access.Scope]; !Scope.empty())
     Text += " in " + Scope.str();
-  return Text + ", of " + utostr(Access.Size) + " bytes";
+  return (Access.IsWeak ? "weak " : "") + Text + ", of " + utostr(Access.Size) + " bytes";
 }
 
 Difference compareAtomics(const Run &Before, const Run &After,

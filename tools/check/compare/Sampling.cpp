@@ -22,7 +22,7 @@ public:
   Sampler(const Function &Before, const Function &After,
           const Replacements &Divisions, const CheckOptions &Options)
       : Before(Before), After(After), Divisions(Divisions), Options(Options),
-        Current(Options), Space(Before, Options.Fixed),
+        Current(Options), Space(Before, Options.Fixed, &After),
         Probes(Space, After, Options.Seed),
         Budget(Options.Machine.MaxSteps / 16.0 * Options.NumInputs),
 MaxSteps(Options.Machine.MaxSteps) {}

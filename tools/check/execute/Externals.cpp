@@ -1,6 +1,7 @@
 // Externals.cpp - Calls of declared functions: a model, or else a stand-in.
 
 #include "Compiler/Target/Operations.h"
+#include "tools/check/execute/Integers.h"
 #include "tools/check/execute/Interpreter.h"
 
 #include "llvm/Support/xxhash.h"
@@ -47,6 +48,13 @@ TracedCall Interpreter::describe(const CallInst &Call, const Function &F,
       Type *Float = Type::getFloatTy(T->getContext());
       Value[0] = FloatUnit(T, FloatModel()).convertTo(Float, Value[0]);
       T = Float;
+    }
+    // The callee may read the whole register.
+    if (bool IsSigned = Call.paramHasAttr(I, Attribute::SExt);
+        T->isIntegerTy() && Value[0].width() < 32 &&
+        (IsSigned || Call.paramHasAttr(I, Attribute::ZExt))) {
+      T = Type::getInt32Ty(T->getContext());
+      Value[0] = resize(Value[0], 32, IsSigned);
     }
     Traced.Types.push_back(T);
     Traced.Arguments.push_back(std::move(Value));

@@ -69,12 +69,12 @@ const Lanes &Interpreter::get(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
   if (!C)
     return frame().Values[V];
-  if (const Lanes *Known = Constants.find(C))
+  if (const Lanes *Known = Outcome.Constants.find(C))
     return *Known;
   Lanes Result = evaluateConstant(*C);
   if (isStopped())
     return Nothing;
-  return Constants[C] = std::move(Result);
+  return Outcome.Constants[C] = std::move(Result);
 }
 
 Lanes Interpreter::evaluateConstant(const Constant &C) {

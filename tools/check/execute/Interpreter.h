@@ -150,7 +150,7 @@ private:
   void createGlobal(const SymbolTable::Variable &V);
   void initialize(Object &O);
   Filler makeFiller(llvm::StringRef Name, uint64_t Salt = 0) const;
-  std::vector<uint8_t> getConstantBuffer(unsigned Id) const;
+  std::vector<uint8_t> getConstantBuffer(unsigned Id);
   Object &getResource(unsigned AddrSpace);
   Object *findOwner(uint64_t Address, unsigned AddrSpace);
   Location find(Pointer P);
@@ -256,7 +256,6 @@ private:
   llvm::ArrayRef<WorkItem *> Peers;
   const llvm::Instruction *Current = nullptr;
 
-  ValueTable Constants;
   const Lanes Nothing;
   std::vector<const llvm::Function *> FunctionsByAddress;
   std::map<const llvm::Function *, Callee> Callees;

@@ -49,6 +49,8 @@ struct VolatileAccess {
   uint64_t Offset, Size;
   /// Read, Written or both.
   unsigned Accesses;
+  /// It grows from each volatile access of a run to the next.
+  uint64_t Time;
   /// What a write left in memory.
   ByteString Value;
 };

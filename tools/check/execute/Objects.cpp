@@ -51,7 +51,7 @@ void Interpreter::createObjects() {
     for (const Function *F : Versions)
       if (F->getParent() == &M) {
         FunctionsByAddress.back() = F;
-        Constants[F] = {Lane::of(getLaneWidth(F->getType(), DL),
+        Outcome.Constants[F] = {Lane::of(getLaneWidth(F->getType(), DL),
                                  FunctionsByAddress.size() - 1)};
       }
   }
@@ -67,8 +67,7 @@ void Interpreter::createObjects() {
     Object *O = findOwner(Patch.Address, Patch.AddrSpace);
     Type *T = Type::getIntNTy(M.getContext(), Patch.Bits.getBitWidth());
     if (O && O->Data.Background.Kind == Filler::Seeded &&
-        O->Data.Background.Given.empty() &&
-        !(O->IsReadOnly && O->Size == ConstantBufferBytes))
+        O->Data.Background.Given.empty())
       O->Data.write(Patch.Address - O->Address, encode({Patch.Bits}, T, DL));
   }
 }
@@ -98,7 +97,7 @@ void Interpreter::createGlobal(const SymbolTable::Variable &V) {
     New->Data.Background = makeFiller(V.Name);
   Lane Address = Lane::of(getLaneWidth(G->getType(), DL), New->Address);
   Address.Base = Provenance::NoParameter;
-  Constants[G] = {Address};
+  Outcome.Constants[G] = {Address};
 }
 
 void Interpreter::initialize(Object &O) {
@@ -120,10 +119,10 @@ void Interpreter::initialize(Object &O) {
   }
 }
 
-std::vector<uint8_t> Interpreter::getConstantBuffer(unsigned Id) const {
+std::vector<uint8_t> Interpreter::getConstantBuffer(unsigned Id) {
   if (!Env.Constants[Id].empty())
     return Env.Constants[Id];
-  Contents Seeded{makeFiller("", Id)};
+  const Contents &Seeded = getResource(ResourceAddrSpace{CONSTANT_BUFFER, Id}.encode()).Data;
   std::vector<uint8_t> Bytes;
   for (const Byte &B : Seeded.read(0, ConstantBufferBytes))
     Bytes.push_back(B.Bits);

@@ -4,6 +4,7 @@
 #include "common/ResourceAddrSpace.h"
 #include "tools/check/execute/Interpreter.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
 
@@ -103,8 +104,12 @@ void Interpreter::applyMetadata(const Instruction &I, Lanes &Value) {
     if (uint64_t Size = GetNumber(LLVMContext::MD_dereferenceable))
       requireDereferenceable({Value[0], I.getType()}, Size, false);
   }
-  if (I.hasMetadata(LLVMContext::MD_noundef))
+  if (I.hasMetadata(LLVMContext::MD_noundef)) {
     requireDefined(Value);
+    // Inputs hold no undef in memory, though a caller's may.
+    if (!isa<AllocaInst>(getUnderlyingObject(I.getOperand(0))))
+      breakPromise("!noundef", "the original has no load with !noundef");
+  }
 }
 
 /// Works on a function, or on a call, which adds its own attributes.
@@ -269,11 +274,26 @@ void Interpreter::checkExternalCall(const CallInst &Call,
               (Call.hasFnAttr(Attribute::WillReturn) ? 0u : MayNotReturn) |
               (Traced.Writes.Kind != Reach::Passed ? ReachesGlobals : 0u));
   // Nothing shows what is said of a declaration to be true, so none may be new.
+  auto Claim = [&](const Twine &What) {
+    breakPromise((Traced.Callee + " " + What).str(),
+                 "the call has an attribute that the original lacks");
+  };
   unsigned Claims = findForbidden(*frame().F, &Call) & ~Converges;
   for (unsigned Bit = 1; Bit <= Claims; Bit *= 2)
     if (Claims & Bit)
-      breakPromise(Traced.Callee + " " + std::to_string(Bit),
-                   "the call has an attribute that the original lacks");
+      Claim(Twine(Bit));
+  for (unsigned I = 0; I < Call.arg_size(); ++I) {
+    if (!Call.getOperand(I)->getType()->isPointerTy() || Call.isByValArgument(I))
+      continue;
+    if (Call.doesNotCapture(I))
+      Claim("nocapture " + Twine(I));
+    if (Call.onlyReadsMemory(I))
+      Claim("readonly " + Twine(I));
+    if (Call.onlyWritesMemory(I))
+      Claim("writeonly " + Twine(I));
+    if (Call.isTailCall() && isa<AllocaInst>(getUnderlyingObject(Call.getOperand(I))) && !Call.doesNotAccessMemory(I))
+      breakPromise("tail", "a tail call is passed an alloca");
+  }
 }
 
 } // namespace IGC::check

@@ -68,6 +68,8 @@ struct AtomicAccess {
   llvm::SyncScope::ID Scope;
   /// Read, Written or both, and the part of that which makes a difference.
   unsigned Does, Needs;
+  /// Whether it may fail for no reason.
+  bool IsWeak;
 
   bool canReplace(const AtomicAccess &Old) const;
 };
@@ -129,6 +131,8 @@ struct Run {
   llvm::DenseSet<const llvm::BasicBlock *> Blocks;
   /// By the index of the work-item, if they are recorded.
   std::map<unsigned, ItemValues> Values;
+  /// The constants that it used, the addresses of globals among them.
+  ValueTable Constants;
   /// What each call of a declared function returned, if they are recorded.
   std::vector<std::pair<llvm::Type *, Lanes>> ExternalResults;
   /// Whether a declared function wrote to memory.

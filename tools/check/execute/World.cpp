@@ -19,7 +19,7 @@ bool Reach::covers(const Object &O) const {
 
 bool AtomicAccess::canReplace(const AtomicAccess &Old) const {
   return Object == Old.Object && Offset == Old.Offset && Size == Old.Size &&
-         !(Old.Needs & ~Does) &&
+         !(Old.Needs & ~Does) && IsWeak <= Old.IsWeak &&
          isAtLeastOrStrongerThan(Ordering, Old.Ordering) &&
          (Scope == Old.Scope || Scope == SyncScope::System);
 }
@@ -178,8 +178,9 @@ Interpreter::Ordering Interpreter::traceAtomic(Location At, uint64_t Size,
   if (!isStrongerThanUnordered(Order.Kind) || At.Owner->Name.empty())
     return {};
   countRecords(1);
+  const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(Current);
   Outcome.Atomics.push_back(
-      {At.Owner->Name, At.Offset, Size, Order.Kind, Order.Scope, Does, Needs});
+      {At.Owner->Name, At.Offset, Size, Order.Kind, Order.Scope, Does, Needs, Exchange && Exchange->isWeak()});
   if (!Env.Original)
     return Order;
   ArrayRef<AtomicAccess> Old = Env.Original->Atomics;
@@ -209,7 +210,7 @@ void Interpreter::traceAccess(Location At, uint64_t Size, unsigned Accesses) {
   Outcome.Steps += Size;
   countRecords(Size);
   O.VolatileAccesses.push_back(
-      {At.Offset, Size, Accesses & (Read | Written), {}});
+      {At.Offset, Size, Accesses & (Read | Written), Outcome.Steps, {}});
 }
 
 /// \p At must have been located for writing.

@@ -182,11 +182,11 @@ private:
 
 } // namespace
 
-static std::optional<Dimensions> findRequiredSize(const Function &F) {
-  const MDNode *Node = F.getMetadata("reqd_work_group_size");
-  if (!Node || Node->getNumOperands() != 3)
+static std::optional<Dimensions> findRequired(const Function &F, StringRef Kind) {
+  const MDNode *Node = F.getMetadata(Kind);
+  if (!Node)
     return std::nullopt;
-  Dimensions Size;
+  Dimensions Size = {1, 1, 1};
   for (auto [Each, Operand] : zip(Size, Node->operands())) {
     const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Operand);
     if (!Number || Number->isZero())
@@ -196,10 +196,13 @@ static std::optional<Dimensions> findRequiredSize(const Function &F) {
   return Size;
 }
 
-InputSpace::InputSpace(const Function &F, const Given &Fixed)
+InputSpace::InputSpace(const Function &F, const Given &Fixed, const Function *Twin)
     : F(F), Fixed(Fixed), Implicit(findImplicitLanes(F)),
-      LocalSize(Fixed.LocalSize ? Fixed.LocalSize : findRequiredSize(F)) {
-  for (const Function *Each : findCallees(F))
+      LocalSize(Fixed.LocalSize ? Fixed.LocalSize : findRequired(F, "reqd_work_group_size")) {
+  std::vector<const Function *> Code = findCallees(F);
+  if (Twin)
+    append_range(Code, findCallees(*Twin));
+  for (const Function *Each : Code)
     for (const Instruction &I : instructions(*Each))
       if (const auto *Call = dyn_cast<CallInst>(&I)) {
         const Function *Target = Call->getCalledFunction();
@@ -245,6 +248,8 @@ void InputSpace::restrict(Input &In) const {
 
   Launch &Items = In.Items;
   Items.LocalSize = LocalSize.value_or(Items.LocalSize);
+  if (auto Width = findRequired(F, "intel_reqd_sub_group_size"))
+    Items.SubGroupSize = std::min<uint64_t>(Width->front(), 32);
   for (unsigned D = 0; D < 3 && Fixed.GlobalSize; ++D) {
     uint64_t Size = (*Fixed.GlobalSize)[D];
     if (!LocalSize)

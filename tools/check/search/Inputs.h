@@ -12,8 +12,9 @@ std::vector<const llvm::Function *> findCallees(const llvm::Function &F);
 
 class InputSpace {
 public:
-  /// The given arguments must fit \p F.
-  InputSpace(const llvm::Function &F, const Given &Fixed);
+  /// The given arguments must fit \p F. \p Twin is another version of it, which
+  /// runs on the same inputs.
+  InputSpace(const llvm::Function &F, const Given &Fixed, const llvm::Function *Twin = nullptr);
 
   /// Mixes edge cases, small values and random bits. Each pointer gets a
   /// buffer; now and then it is null, or shares another's. A kernel gets

@@ -1,9 +1,10 @@
 // Search.cpp - Looks for inputs that reach the code, and the edges of its cases.
 //
 // First it steers toward the frontier: the blocks that no compared run reached,
-// and that follow one which some run did. Then it takes turns at three things:
+// and that follow one which some run did. Then it takes turns at four things:
 // putting each compare on its boundary, giving an operand an extreme or one of
-// the program's constants, and varying an argument. Changed code comes first.
+// the program's constants, making two accesses meet, and varying an argument.
+// Changed code comes first.
 
 #include "tools/check/search/Search.h"
 
@@ -105,7 +106,7 @@ static bool steer(const InputSpace &Space, const Function &Version, Input &In,
     return false;
   // Ids are steered for the first work-item.
   unsigned Item = Source.oneIn(4) ? Source.pick(Items) : Items.front();
-  Steering Wheel(Space, Version, In, Item, Done.Values.at(Item), Source);
+  Steering Wheel(Space, Version, In, Item, Done, Source);
   bool Changed = Change(Wheel);
   Space.restrict(In);
   return Changed;
@@ -198,6 +199,13 @@ void Search::probeOperand(Bench &Runner) {
     Runner.compare(In);
 }
 
+void Search::probeOverlap(Bench &Runner) {
+  Input In = pickInput(pickBlock());
+  Run Done = Runner.observe(Space.F, In);
+  if (makeAccessesMeet(Space, In, Done.State, Source))
+    Runner.compare(In);
+}
+
 template <typename T> static void shuffle(std::vector<T> &List, Random &Source) {
   llvm::shuffle(List.begin(), List.end(), [&] { return Source.next(); });
 }
@@ -230,7 +238,9 @@ void Search::run(Bench &Runner) {
       Source.pick(Variations)(In, Source);
     Space.restrict(In);
     Runner.compare(In);
-    if (Turn % 2) {
+    if (Turn % 8 == 7) {
+      probeOverlap(Runner);
+    } else if (Turn % 2) {
       probeOperand(Runner);
     } else if (Turn / 2 < 4 * Boundaries.size()) {
       auto [I, Distance] = Boundaries[Turn / 2 % Boundaries.size()];

@@ -41,6 +41,7 @@ private:
   void reach(Bench &Runner, Block Target, bool StartsAfresh);
   void probe(Bench &Runner, const llvm::Instruction &I, int Distance);
   void probeOperand(Bench &Runner);
+  void probeOverlap(Bench &Runner);
 
   const InputSpace &Space;
   const llvm::Function &After;

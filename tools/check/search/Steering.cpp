@@ -30,11 +30,10 @@ std::optional<APInt> Steering::get(const Value *V, unsigned Lane) const {
       return Int->getValue();
     if (const auto *Float = dyn_cast_or_null<ConstantFP>(C))
       return Float->getValueAPF().bitcastToAPInt();
-    if (isa_and_nonnull<ConstantPointerNull>(C))
-      return APInt(
-          getLaneWidth(C->getType(), Entry.getParent()->getDataLayout()), 0);
   }
-  for (const ValueTable &Table : make_second_range(Seen))
+  if (const Lanes *Found = Done.Constants.find(V); Found && Lane < Found->size())
+    return (*Found)[Lane].Bits;
+  for (const ValueTable &Table : make_second_range(Done.Values.at(Item)))
     if (const Lanes *Found = Table.find(V); Found && Lane < Found->size())
       return (*Found)[Lane].Bits;
   return std::nullopt;
@@ -130,6 +129,9 @@ static std::optional<APInt> solveInteger(unsigned Opcode, unsigned Side,
   case Instruction::And:
     if (Wanted.isSubsetOf(Other))
       return (Own & ~Other) | Wanted;
+    // A test of flags is content with any that are set.
+    if ((Own & Other).isZero() && !Other.isZero())
+      return Own | Other;
     return std::nullopt;
   case Instruction::Or:
     if (Other.isSubsetOf(Wanted))

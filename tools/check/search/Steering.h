@@ -14,10 +14,10 @@ namespace IGC::check {
 
 class Steering {
 public:
-  /// \p Seen has the values of one work-item in a run of \p Entry on \p In.
+  /// \p Done is a run of \p Entry on \p In, with the values of \p Item.
   Steering(const InputSpace &Space, const llvm::Function &Entry, Input &In,
-           unsigned Item, const ItemValues &Seen, Random &Source)
-      : Space(Space), Entry(Entry), In(In), Item(Item), Seen(Seen),
+           unsigned Item, const Run &Done, Random &Source)
+      : Space(Space), Entry(Entry), In(In), Item(Item), Done(Done),
         Source(Source) {}
 
   // Each returns whether it found something to change.
@@ -55,7 +55,7 @@ private:
   const llvm::Function &Entry;
   Input &In;
   unsigned Item;
-  const ItemValues &Seen;
+  const Run &Done;
   Random &Source;
   /// The way back so far, and how many more values it may look at.
   llvm::SmallPtrSet<const llvm::Value *, 16> Path;

@@ -49,7 +49,7 @@ findLandmarks(ArrayRef<const BasicBlock *> Blocks) {
           Bits = Float->getValueAPF().bitcastToAPInt();
         else
           continue;
-        for (int Distance : {-1, 0, 1})
+        for (int Distance : {-1, 0, 1, 2})
           Found[T].push_back(stepFrom(Bits, T, Distance));
       }
   return Found;
@@ -103,6 +103,46 @@ static void varyPointer(const InputSpace &Space, const Argument &Parameter,
           PointAt(Number, 0, O->Address + Offset);
 }
 
+/// Returns the address of the first byte that was accessed in each line.
+static std::vector<uint64_t> listAccesses(const Object &O) {
+  std::vector<uint64_t> Found;
+  for (const ByteSet *Bytes : {&O.Reads, &O.Writes})
+    for (auto [Start, Mask] : Bytes->getLines())
+      Found.push_back(O.Address + Start + APInt(64, Mask).countTrailingZeros());
+  return Found;
+}
+
+bool makeAccessesMeet(const InputSpace &Space, Input &In, Memory &Done,
+                      Random &Source) {
+  struct Pair {
+    Lane *Pointer;
+    const Object *Own, *Other;
+  };
+  std::vector<Pair> Pairs;
+  for (const Argument &Parameter : Space.F.args()) {
+    if (!isPlainPointer(Space, Parameter) || Parameter.hasNoAliasAttr())
+      continue;
+    Lane &Pointer = In.Arguments[Parameter.getArgNo()][0];
+    const Object *Own = Done.find(Pointer.Bits.getLimitedValue());
+    if (!Own || Own->Low > Own->High)
+      continue;
+    for (auto [Name, Other] : Done.getVisibleObjects())
+      if (Other != Own && Other->IsShared && Other->Address &&
+          !(Own->Writes.empty() && Other->Writes.empty()) &&
+          canPointTo(Own->AddrSpace, Other->AddrSpace, *Space.F.getParent()))
+        Pairs.push_back({&Pointer, Own, Other});
+  }
+  if (Pairs.empty())
+    return false;
+  auto [Pointer, Own, Other] = Source.pick(Pairs);
+  std::vector<uint64_t> From = listAccesses(*Own), To = listAccesses(*Other);
+  if (From.empty() || To.empty())
+    return false;
+  Pointer->Bits += Source.pick(To);
+  Pointer->Bits -= Source.pick(From);
+  return true;
+}
+
 static void varyNumbers(const Argument &Parameter,
                         std::vector<Variation> &Found) {
   unsigned Number = Parameter.getArgNo();
@@ -148,6 +188,13 @@ std::vector<Variation> listVariations(const InputSpace &Space,
       In.Items.steer(Query::GlobalId, Dimension,
                      Source.pick({255, 1023, 65535, (1 << 24) + 5}));
     });
+  // The last lanes of the widest sub-group, in the largest work-group.
+  Found.push_back([IsKernel = isKernel(Space.F)](Input &In, Random &) {
+    bool RunsAll = IsKernel && In.TracksConvergence;
+    In.Items.SubGroupSize = 32;
+    In.Items.LocalSize = {RunsAll ? 32 : Launch::MaxItems, 1, 1};
+    In.Items.First = Launch::MaxItems;
+  });
   return Found;
 }
 

@@ -20,4 +20,9 @@ std::vector<Variation> listVariations(const InputSpace &Space,
                                       const llvm::Function &After,
                                       const Memory &Globals);
 
+/// Moves a pointer argument, so that one of its accesses in \p Done meets an
+/// access of another object. Returns false if there are no such two.
+bool makeAccessesMeet(const InputSpace &Space, Input &In, Memory &Done,
+                      Random &Source);
+
 } // namespace IGC::check
