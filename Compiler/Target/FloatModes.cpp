@@ -6,6 +6,7 @@
 #include "Compiler/Target/Operations.h"
 #include "common/IR/Values.h"
 
+#include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

@@ -5,6 +5,8 @@
 #include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsyncUtils.h"
 
+#include "llvm/IR/Intrinsics.h"
+
 using namespace llvm;
 using namespace IGC;
 

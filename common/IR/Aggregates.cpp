@@ -2,6 +2,8 @@
 
 #include "common/IR/Aggregates.h"
 
+#include "llvm/IR/DerivedTypes.h"
+
 using namespace llvm;
 using namespace IGC;
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "llvm/IR/Attributes.h"
 #include "llvm/IR/Instruction.h"
 
 namespace IGC {

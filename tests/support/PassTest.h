@@ -13,6 +13,8 @@
 
 #include "gmock/gmock.h"
 
+#include "llvm/Pass.h"
+
 namespace llvm {
 class Pass;
 namespace legacy {

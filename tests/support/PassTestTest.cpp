@@ -61,8 +61,10 @@ TEST_F(PassTest, AddedPoisonFails) {
 TEST_F(PassTest, FalsePromiseFailsOnceItIsOptimized) {
   auto Promise = [](Module &M, CodeGenContext &) {
     // The interpreter does not know this promise.
-    for (Instruction *I : {&getFirst(M), getFirst(M).getNextNode()->getNextNode()})
-      I->setMetadata(LLVMContext::MD_invariant_group, MDNode::get(M.getContext(), {}));
+    for (Instruction *I :
+         {&getFirst(M), getFirst(M).getNextNode()->getNextNode()})
+      I->setMetadata(LLVMContext::MD_invariant_group,
+                     MDNode::get(M.getContext(), {}));
     return true;
   };
   ChecksSecondRun = false;

@@ -132,8 +132,9 @@ static bool isChosen(const Function &F, const Plan &Steps) {
 static void checkChosen(const Comparison &Versions, const CheckOptions &Options,
                         const Plan &Steps, Findings &Result) {
   auto Chosen = to_vector<0>(make_pointer_range(
-      make_filter_range(Versions.getOriginal(),
-                        [&](const Function &F) { return isChosen(F, Steps); })));
+      make_filter_range(Versions.getOriginal(), [&](const Function &F) {
+        return isChosen(F, Steps);
+      })));
   constexpr const char *ClearLine = "\r\33[K";
   unsigned Count = 0;
   for (const Function *F : Chosen) {

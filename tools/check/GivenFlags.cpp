@@ -54,8 +54,8 @@ static Expected<GivenArgument> readArgument(StringRef Flag) {
   GivenArgument Result{Parameter.str(), Text.str()};
   if (!Text.consume_front("@"))
     return Result;
-  if (uint64_t Size; !sys::fs::file_size(Text, Size) &&
-                     Size > AddressPool::MaxObjectBytes)
+  if (uint64_t Size;
+      !sys::fs::file_size(Text, Size) && Size > AddressPool::MaxObjectBytes)
     return refuse("--arg=" + Flag + ": the file must have at most " +
                   Twine(AddressPool::MaxObjectBytes) + " bytes");
   auto File = MemoryBuffer::getFile(Text);

@@ -30,7 +30,8 @@ std::string clangKernel(const std::string &Body) {
       %global = call spir_func i64 @_Z13get_global_idj(i32 0)
       %local = call spir_func i64 @_Z12get_local_idj(i32 0)
       %own = getelementptr i32, i32 addrspace(1)* %p, i64 %global
-  )" + Body + "\n ret void }";
+  )" + Body +
+         "\n ret void }";
 }
 
 constexpr const char *StoreR = "\n store i32 %r, i32 addrspace(1)* %own";
@@ -42,9 +43,11 @@ TEST_F(VersionsTest, IdsAreConsistent) {
       %group = call spir_func i64 @_Z12get_group_idj(i32 0)
       %offset = call spir_func i64 @_Z17get_global_offsetj(i32 0)
       %first = mul i64 %size, %group
-      %within = )" + Opcode + R"( i64 %first, %local
+      %within = )" + Opcode +
+                       R"( i64 %first, %local
       %id = add i64 %within, %offset
-      %r = trunc i64 [[%global|%id]] to i32)" + StoreR);
+      %r = trunc i64 [[%global|%id]] to i32)" +
+                       StoreR);
   };
   expectPasses(Rebuild("add"));
   expectCaught(Rebuild("sub"), "of argument 0 differs");
@@ -60,13 +63,16 @@ TEST_F(VersionsTest, WorkItemsShareLocalMemoryAtABarrier) {
     store i32 %value, i32 addrspace(3)* %mine
     [[|)" + Load + R"(]]
     call spir_func void @_Z7barrierj(i32 1)
-    [[)" + Load + "|]]" + StoreR), "differs");
+    [[)" + Load + "|]]" + StoreR),
+               "differs");
 }
 
 TEST_F(VersionsTest, SubGroupHasLanes) {
   auto Count = [](const std::string &Each) {
-    return clangKernel("%r = call spir_func i32 [[@_Z22get_sub_group_local_idv()|"
-        "@_Z28sub_group_scan_exclusive_addi(i32 " + Each + ")]]" + StoreR);
+    return clangKernel(
+        "%r = call spir_func i32 [[@_Z22get_sub_group_local_idv()|"
+        "@_Z28sub_group_scan_exclusive_addi(i32 " +
+        Each + ")]]" + StoreR);
   };
   expectPasses(Count("1"));
   expectCaught(Count("2"), "of argument 0 differs");
@@ -74,15 +80,18 @@ TEST_F(VersionsTest, SubGroupHasLanes) {
 
 TEST_F(VersionsTest, BuiltinsAccessMemory) {
   auto Add = [](const std::string &Amount) {
-    return clangKernel("%r = call spir_func i32 [[@_Z10atomic_incPU3AS1Vi(i32 addrspace(1)* %p)|"
-        "@_Z10atomic_addPU3AS1Vii(i32 addrspace(1)* %p, i32 " + Amount + ")]]");
+    return clangKernel("%r = call spir_func i32 [[@_Z10atomic_incPU3AS1Vi(i32 "
+                       "addrspace(1)* %p)|"
+                       "@_Z10atomic_addPU3AS1Vii(i32 addrspace(1)* %p, i32 " +
+                       Amount + ")]]");
   };
   expectPasses(Add("1"));
   expectCaught(Add("2"), "of argument 0 differs");
   auto Copy = [](const std::string &Offset) {
     return clangKernel(R"(
       [[%v = call spir_func <2 x i32> @_Z6vload2mPU3AS1Ki(i64 3, i32 addrspace(1)* %p)|
-        %at = getelementptr i32, i32 addrspace(1)* %p, i64 )" + Offset + R"(
+        %at = getelementptr i32, i32 addrspace(1)* %p, i64 )" +
+                       Offset + R"(
         %pair = bitcast i32 addrspace(1)* %at to <2 x i32> addrspace(1)*
         %v = load <2 x i32>, <2 x i32> addrspace(1)* %pair, align 4]]
       call spir_func void @_Z7vstore2Dv2_imPU3AS1i(<2 x i32> %v, i64 %global, i32 addrspace(1)* %p))");
@@ -92,13 +101,17 @@ TEST_F(VersionsTest, BuiltinsAccessMemory) {
 }
 
 TEST_F(VersionsTest, ImageIsReadAfterItIsWritten) {
-  std::string Read = "%t = call spir_func <4 x i32> "
+  std::string Read =
+      "%t = call spir_func <4 x i32> "
       "@_Z11read_imagei14ocl_image1d_rwi(i8 addrspace(1)* %image, i32 %n)\n";
-  std::string Write = "call spir_func void @_Z12write_imagei14ocl_image1d_rwiDv4_i("
+  std::string Write =
+      "call spir_func void @_Z12write_imagei14ocl_image1d_rwiDv4_i("
       "i8 addrspace(1)* %image, i32 %n, <4 x i32> zeroinitializer)\n";
   expectCaught(clangKernel("[[" + Write + "|]]"), "after:  no call");
-  expectCaught(clangKernel("[[" + Write + Read + "|" + Read + Write + "]]"
-                           "%r = extractelement <4 x i32> %t, i32 0" + StoreR),
+  expectCaught(clangKernel("[[" + Write + Read + "|" + Read + Write +
+                           "]]"
+                           "%r = extractelement <4 x i32> %t, i32 0" +
+                           StoreR),
                "of argument 0 differs");
 }
 
@@ -114,8 +127,9 @@ end:)");
 
 TEST_F(VersionsTest, BufferIsAsLargeAsTheKernelNeeds) {
   expectCaught(FarStore, "of argument 0 differs");
-  EXPECT_EQ(compare(FarStore, false).Counts.Seen.describe(),
-            "3 of 3 blocks (100%), 1 of 1 stores (100%) and 0 of 0 changed blocks");
+  EXPECT_EQ(
+      compare(FarStore, false).Counts.Seen.describe(),
+      "3 of 3 blocks (100%), 1 of 1 stores (100%) and 0 of 0 changed blocks");
 }
 
 TEST_F(VersionsTest, UserFixesArgumentsAndTheLaunch) {
@@ -123,10 +137,12 @@ TEST_F(VersionsTest, UserFixesArgumentsAndTheLaunch) {
   Fixed.Arguments = {{"n", "6000000"}};
   Fixed.LocalSize = {4, 1, 1};
   Fixed.GlobalSize = {4, 1, 1};
-  expectCaught(FarStore, "work-group (0, 0, 0) of (1, 1, 1), of size (4, 1, 1): "
-                         "memory at byte 24000000 of");
+  expectCaught(FarStore,
+               "work-group (0, 0, 0) of (1, 1, 1), of size (4, 1, 1): "
+               "memory at byte 24000000 of");
   Fixed.Arguments = {{"1", "7"}};
-  EXPECT_THAT(compare(FarStore).Log, HasSubstr("not run: @f: no compared input"));
+  EXPECT_THAT(compare(FarStore).Log,
+              HasSubstr("not run: @f: no compared input"));
 }
 
 TEST_F(VersionsTest, IGCKernelGetsItsImplicitArguments) {
@@ -138,10 +154,12 @@ TEST_F(VersionsTest, IGCKernelGetsItsImplicitArguments) {
         %local = zext i16 %localIdX to i32
         %size = extractelement <3 x i32> %localSize, i32 0
         %own = getelementptr i32, i32 addrspace(1)* %p, i32 %local
-      )" + Body + StoreR + " ret void }";
+      )" + Body +
+           StoreR + " ret void }";
   };
   expectPasses(Kernel("%r = [[urem i32 %local, %size|add i32 %local, 0]]"));
-  expectCaught(Kernel("%r = extractelement <8 x i32> %r0, i32 [[1|6]]"), "differs");
+  expectCaught(Kernel("%r = extractelement <8 x i32> %r0, i32 [[1|6]]"),
+               "differs");
   std::string Load = "%r = load i32, i32 addrspace(3)* %other";
   expectCaught(Kernel(R"(
     %offset = shl i32 %local, 2
@@ -151,7 +169,8 @@ TEST_F(VersionsTest, IGCKernelGetsItsImplicitArguments) {
     store i32 %local, i32 addrspace(3)* %mine
     [[|)" + Load + R"(]]
     call void @llvm.genx.GenISA.threadgroupbarrier()
-    [[)" + Load + "|]]"), "differs");
+    [[)" + Load + "|]]"),
+               "differs");
 }
 
 } // namespace

@@ -128,8 +128,9 @@ static Plan makePlan(std::vector<const PassInfo *> List) {
   CheckOptions &Options = Steps.Options;
   Options.Seed = Seed;
   Options.NumInputs = NumInputs;
-  Options.ProbesPerInput = Probes.getNumOccurrences()        ? Probes
- : NumPrograms ? 1 : 24;
+  Options.ProbesPerInput = Probes.getNumOccurrences() ? Probes
+                           : NumPrograms              ? 1
+                                                      : 24;
   Options.AllowsInexactDivision = IsInexact || any_of(List, mayApproximate);
   Options.Allowed.Ulps = Ulps;
   Options.Allowed.AllowsNewReads = List.empty() || !all_of(List, keepsAccesses);
@@ -175,9 +176,9 @@ static absl::StatusOr<Findings> checkAgainst(Module &Before,
   if (!After.ok())
     return After.status();
   if (std::string Cause = findMismatch(Before, **After); !Cause.empty())
-    return absl::InvalidArgumentError(
-        getDisplayName(InputPath) + " and " + getDisplayName(AgainstPath) +
-        " cannot be compared: " + Cause);
+    return absl::InvalidArgumentError(getDisplayName(InputPath) + " and " +
+                                      getDisplayName(AgainstPath) +
+                                      " cannot be compared: " + Cause);
   return compareModules(Before, **After, Steps);
 }
 

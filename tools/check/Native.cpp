@@ -159,9 +159,11 @@ static Verdict runAll(Entry *Code, const Function &F, ArrayRef<Input> Inputs,
   Verdict Total;
   for (const Input &In : Inputs) {
     Run Expected = interpret(F, In, Machine);
-    // Native code is one thread, and only the results of its calls are replayed.
+    // Native code is one thread, and only the results of its calls are
+    // replayed.
     if (Expected.End != Ending::Returned || !fitsHost(Expected.State) ||
-        In.Items.Count > 1 || !In.Implicit.empty() || Expected.HasExternalWrites)
+        In.Items.Count > 1 || !In.Implicit.empty() ||
+        Expected.HasExternalWrites)
       continue;
     Run Actual = interpret(F, In, Machine);
     runNatively(Code, F, In, getInitialState(F, In, Machine), Actual, Host);
@@ -221,8 +223,8 @@ static Verdict compileAndRun(const Function &F, ArrayRef<Input> Inputs,
 Verdict compareWithNative(const Function &F, ArrayRef<Input> Inputs,
                           const Environment &Machine, unsigned Seconds) {
   const FloatModel &Floats = Machine.Floats;
-  if (Inputs.empty() || isKernel(F) || !Machine.Models.empty() || Floats.FlushesHalf ||
-      Floats.FlushesFloat || Floats.FlushesDouble ||
+  if (Inputs.empty() || isKernel(F) || !Machine.Models.empty() ||
+      Floats.FlushesHalf || Floats.FlushesFloat || Floats.FlushesDouble ||
       Floats.Reciprocals != Reciprocal::Exact)
     return {Verdict::NotRun, "the host is not the machine that is modeled"};
   absl::StatusOr<std::string> Answer = runIsolated(

@@ -28,7 +28,8 @@ protected:
     llvm::LLVMContext Context;
     std::unique_ptr<llvm::Module> Before = parse(Text, false, Context);
     std::unique_ptr<llvm::Module> After = parse(Text, IsChanged, Context);
-    return Before && After ? compareModules(*Before, *After, Steps) : Findings();
+    return Before && After ? compareModules(*Before, *After, Steps)
+                           : Findings();
   }
 
   /// The first version must also pass against itself.

@@ -98,8 +98,9 @@ static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
             IsUnusual};
 #define HANDLE_USER_INST(Number, Opcode, Class)
 #include "llvm/IR/Instruction.def"
+  default:
+    return {};
   }
-  return {};
 }
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE static Match

@@ -5,6 +5,7 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -42,24 +43,23 @@ BasicBlock &getBlockOf(const Outcome &Result, const std::string &Token) {
 
 TEST_F(LegalizationTest, ConvertedPhiFollowsTheLoopToken) {
   ChecksBehavior = false;
-  for (std::string Type : {"i1", "i24", "i100", "{ i1, i9 }", "<2 x i1>"}) {
-    Outcome Result = legalize(Tokens +
-                              ("declare " + Type + " @wave(" + Type +
-                               R"() convergent
-      define void @f(i1 %more) convergent {
+  for (const char *Type : {"i1", "i24", "i100", "{ i1, i9 }", "<2 x i1>"}) {
+    Outcome Result = legalize(Tokens + formatv(R"(
+      declare {0} @wave({0}) convergent
+      define void @f(i1 %more) convergent {{
       entry:
         %outer = call token @llvm.experimental.convergence.entry()
         br label %loop
       loop:
-        %b = phi )" + Type + R"( [ zeroinitializer, %entry ], [ %c, %loop ]
+        %b = phi {0} [ zeroinitializer, %entry ], [ %c, %loop ]
         %inner = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %outer) ]
-        %c = call )" + Type + " @wave(" +
-                               Type +
-                               R"( %b) [ "convergencectrl"(token %inner) ]
+        %c = call {0} @wave({0} %b) [ "convergencectrl"(token %inner) ]
         br i1 %more, label %loop, label %done
       done:
         ret void
-      })"));
+      })",
+                                               Type)
+                                           .str());
     for (Instruction &I : getBlockOf(Result, "loop"))
       if (!isa<PHINode>(I)) {
         EXPECT_EQ(I.getName(), "inner") << Result.Text;
@@ -77,17 +77,20 @@ bool isValid(const std::string &IR) {
 TEST_F(LegalizationTest, NewLoopDoesNotCutOffTheEntryToken) {
   ChecksBehavior = false;
   for (auto [Type, Operator] :
-       {std::pair<std::string, std::string>{"float", "frem"},
-        {"i100", "udiv"}}) {
-    std::string Work = "%r = " + Operator + " " + Type + " %x, %y\n";
+       {std::pair("float", "frem"), std::pair("i100", "udiv")}) {
+    std::string Work = formatv("%r = {0} {1} %x, %y\n", Operator, Type);
     std::string Token =
         "%t = call token @llvm.experimental.convergence.entry()\n";
-    auto With = [&, Type = Type](const std::string &First) {
-      return Tokens + ("declare void @wave(" + Type + ") convergent\n") +
-             ("define void @f(" + Type + " %x, " + Type +
-              " %y) convergent {\n") +
-             First + "call void @wave(" + Type +
-             " %r) [ \"convergencectrl\"(token %t) ]\n ret void\n}";
+    auto With = [Type = Type](const std::string &First) {
+      return Tokens + formatv(R"(
+        declare void @wave({0}) convergent
+        define void @f({0} %x, {0} %y) convergent {{
+          {1}
+          call void @wave({0} %r) [ "convergencectrl"(token %t) ]
+          ret void
+        })",
+                              Type, First)
+                          .str();
     };
     // Only some releases of LLVM let other code come first.
     std::string IR = With(Work + Token);

@@ -76,7 +76,7 @@ static Difference comparePayloads(const TracedCall &Before,
   for (const auto &[Argument, Old] : Before.Payloads) {
     auto Match = After.Payloads.find(Argument);
     ByteString New =
- Match == After.Payloads.end() ? ByteString() : Match->second;
+        Match == After.Payloads.end() ? ByteString() : Match->second;
     // Missing bytes count as undef.
     New.resize(Old.size());
     if (auto Found = findMismatch(Old, New, M, Ulps))
@@ -87,8 +87,8 @@ static Difference comparePayloads(const TracedCall &Before,
   return std::nullopt;
 }
 
-Difference compareTraces(const Run &Before, const Run &After,
-                         const Module &M, double Ulps) {
+Difference compareTraces(const Run &Before, const Run &After, const Module &M,
+                         double Ulps) {
   std::vector<Event> Old = getEvents(Before.Trace);
   std::vector<Event> New = getEvents(After.Trace);
   bool RemovesAccesses = After.BytesAccessed < Before.BytesAccessed;
@@ -110,8 +110,7 @@ namespace {
 /// Goes back from the ends of two runs, undoing their writes.
 class Rewinder {
 public:
-  Rewinder(const Run &Before, const Run &After, const Module &M,
-           double Ulps)
+  Rewinder(const Run &Before, const Run &After, const Module &M, double Ulps)
       : OldObjects(Before.State.getVisibleObjects()),
         NewObjects(After.State.getVisibleObjects()), M(M), Ulps(Ulps) {}
 

@@ -8,6 +8,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -130,9 +131,9 @@ Verdict Comparison::check(const Function &Before,
   bool IsStrict = !Options.IsRelaxed && Options.Allowed.Ulps == 0;
   Own.Machine.NegatesZeros = IsStrict && !Old.noSignedZeros();
   Verdict Found = tryInputs(Before, *After, Divisions, Own);
-  if (const char *Flag = findNewLicense(
-          Old, collectFlags(*After),
-          Options.AllowsInexactDivision && !Divisions.Each.empty());
+  if (const char *Flag = findNewLicense(Old, collectFlags(*After),
+                                        Options.AllowsInexactDivision &&
+                                            !Divisions.Each.empty());
       Flag && IsStrict && Found.Result != Verdict::Differs)
     return {Verdict::Differs, Name + ": the new code has the flag '" + Flag +
                                   "', which the original has nowhere"};

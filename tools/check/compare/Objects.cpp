@@ -60,9 +60,9 @@ Difference compareLine(const Object &O, const Contents &Before,
   constexpr uint64_t Margin = sizeof(double);
   uint64_t Lead = std::min(Start, Margin), Size = Lead + LineBytes + Margin;
   uint64_t Length = std::min(LineBytes, O.Size - std::min(O.Size, Start));
-  auto Found =
-      findMismatch(Before.read(Start - Lead, Size),
-                   After.read(Start - Lead, Size), M, Ulps, Lead, Lead + Length);
+  auto Found = findMismatch(Before.read(Start - Lead, Size),
+                            After.read(Start - Lead, Size), M, Ulps, Lead,
+                            Lead + Length);
   if (!Found)
     return std::nullopt;
   return contrast(describePlace(O, Start - Lead + Found->Offset) + "differs",
@@ -129,8 +129,8 @@ static std::string locateAccess(const Object &O, uint64_t At, size_t Turn) {
 
 /// \p New must have the same reads and writes of each byte as \p Before.
 static Difference compareVolatileValues(const Object &Before,
-                                        const Histories &New,
-                                        const Module &M, double Ulps) {
+                                        const Histories &New, const Module &M,
+                                        double Ulps) {
   DenseMap<uint64_t, size_t> Turns;
   for (const VolatileAccess &Old : Before.VolatileAccesses) {
     ByteString Value;
@@ -151,8 +151,8 @@ static Difference compareVolatileValues(const Object &Before,
 
 /// The objects must have volatile accesses of the same bytes.
 static Difference compareVolatileAccesses(const Object &Before,
-                                          const Object &After,
-                                          const Module &M, double Ulps) {
+                                          const Object &After, const Module &M,
+                                          double Ulps) {
   Histories NewHistories = getHistories(After);
   for (const auto &[At, Old] : getHistories(Before)) {
     const auto &New = NewHistories.at(At);
@@ -176,7 +176,8 @@ Difference compareVolatileOrder(const Memory &Before, const Memory &After) {
     Histories Matches = getHistories(*New[Name]);
     for (const auto &[At, History] : getHistories(*O))
       for (auto [Old, Match] : zip(History, Matches[At]))
-        if (auto [Entry, IsNew] = Parts[Old->Time].try_emplace(Match->Time); IsNew)
+        if (auto [Entry, IsNew] = Parts[Old->Time].try_emplace(Match->Time);
+            IsNew)
           Entry->second = describePlace(*O, At);
   }
   uint64_t Latest = 0;
@@ -241,7 +242,8 @@ static std::string describe(const AtomicAccess &Access, const Module &M) {
   std::string Text = toIRString(Access.Ordering);
   if (StringRef Scope = Scopes[Access.Scope]; !Scope.empty())
     Text += " in " + Scope.str();
-  return (Access.IsWeak ? "weak " : "") + Text + ", of " + utostr(Access.Size) + " bytes";
+  return (Access.IsWeak ? "weak " : "") + Text + ", of " + utostr(Access.Size) +
+         " bytes";
 }
 
 Difference compareAtomics(const Run &Before, const Run &After,

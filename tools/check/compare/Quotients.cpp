@@ -259,7 +259,8 @@ void QuotientLog::adopt(const Instruction &Division,
              isAllowed(Division, X, Y, Quotient, Model);
     };
     if (!AreFollowed) {
-      if (Division.getOpcode() == Instruction::FDiv && StillDivided.contains({X.Bits, Y.Bits}))
+      if (Division.getOpcode() == Instruction::FDiv &&
+          StillDivided.contains({X.Bits, Y.Bits}))
         continue;
       Lanes Matches = findByValue(Division, X, Y, Result[I], Model);
       SawUnmatched |= Matches.size() > 1;

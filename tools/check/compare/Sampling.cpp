@@ -1,7 +1,7 @@
 // Sampling.cpp - Tries two versions of a function on many inputs.
 //
-// The first inputs are drawn blindly, and the verdict counts them. Then a search
-// goes on from those, with probes that may well be undefined.
+// The first inputs are drawn blindly, and the verdict counts them. Then a
+// search goes on from those, with probes that may well be undefined.
 
 #include "tools/check/compare/Sampling.h"
 
@@ -25,7 +25,7 @@ public:
         Current(Options), Space(Before, Options.Fixed, &After),
         Probes(Space, After, Options.Seed),
         Budget(Options.Machine.MaxSteps / 16.0 * Options.NumInputs),
-MaxSteps(Options.Machine.MaxSteps) {}
+        MaxSteps(Options.Machine.MaxSteps) {}
 
   Verdict run();
 
@@ -142,15 +142,17 @@ std::string Sampler::describeSkips() const {
     return "";
   std::string Text = "no input could be compared: ";
   if (Total.NumCompared)
-    Text = formatv("compared {0} of {1} inputs; first skip: ",
-                   Total.NumCompared, Total.NumTried);
+    Text =
+        formatv("compared {0} of {1} inputs; first skip: ", Total.NumCompared,
+                Total.NumTried);
   return Text + Total.Detail;
 }
 
 Verdict Sampler::run() {
   drawInputs();
   if (MaxSteps < Options.Machine.MaxSteps)
-    Total.Detail += formatv("; endless runs cut the limit to {0} steps", MaxSteps);
+    Total.Detail +=
+        formatv("; endless runs cut the limit to {0} steps", MaxSteps);
   IsSearching = true;
   Steps = 0;
   if (!Final && Options.ProbesPerInput && Budget > 0)
@@ -164,10 +166,10 @@ Verdict Sampler::run() {
     return Total;
   if (Total.Seen.Changed.isNone() ||
       (Total.Seen.Stores.isNone() && Before.getReturnType()->isVoidTy())) {
-    Total.Detail = formatv("no compared input reached {0}: it saw {1}",
-                           Total.Seen.Changed.isNone() ? "the changed code"
-                                                       : "a store",
-                           Total.Seen.describe());
+    Total.Detail =
+        formatv("no compared input reached {0}: it saw {1}",
+                Total.Seen.Changed.isNone() ? "the changed code" : "a store",
+                Total.Seen.describe());
     if (!Skips.empty())
       Total.Detail += "; " + Skips;
     return Total;

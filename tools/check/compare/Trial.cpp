@@ -9,10 +9,11 @@ using namespace llvm;
 namespace IGC::check {
 
 Trial::Trial(const Function &Before, const Function &After, const Input &In,
-             const Replacements &Divisions, const CheckOptions &Options, uint64_t MaxSteps)
+             const Replacements &Divisions, const CheckOptions &Options,
+             uint64_t MaxSteps)
     : Before(Before), After(After), In(In), Options(Options),
       Old(getOldMachine(Options)), Quotients(Divisions, Options.IsRelaxed) {
- Old.MaxSteps = MaxSteps;
+  Old.MaxSteps = MaxSteps;
 }
 
 Environment Trial::getOldMachine(const CheckOptions &Options) {
@@ -101,8 +102,7 @@ static bool races(const Function &F, const Input &In, Environment Machine,
                   const Run &Done) {
   Machine.ReversesItems = true;
   Run Reversed = interpret(F, In, Machine);
-  return Reversed.End != Ending::Returned ||
-         endsDifferently(Done, Reversed, F);
+  return Reversed.End != Ending::Returned || endsDifferently(Done, Reversed, F);
 }
 
 /// Looks for a reason why a difference proves nothing.

@@ -175,7 +175,8 @@ Lanes Interpreter::executeAlloca(const AllocaInst &Alloca, const Lane &Count) {
 
 ByteString Interpreter::readByValue(Pointer P, Type *T, MaybeAlign Stated) {
   uint64_t Size = DL.getTypeAllocSize(T);
-  Location At = locate(P, Size, DL.getValueOrABITypeAlignment(Stated, T).value(), Read);
+  Location At =
+      locate(P, Size, DL.getValueOrABITypeAlignment(Stated, T).value(), Read);
   return At ? At.Owner->Data.read(At.Offset, Size) : ByteString();
 }
 
@@ -214,8 +215,8 @@ Lanes Interpreter::executeBlockAccess(const CallInst &Call, Operands Ops) {
     return stop(Ending::Undefined, "the operands of memcpy overlap");
   write(To,
         From ? From.Owner->Data.read(From.Offset, Size)
-             : ByteString(Size,
-                          encode(*Ops[1], Call.getOperand(1)->getType(), DL)[0]),
+             : ByteString(
+                   Size, encode(*Ops[1], Call.getOperand(1)->getType(), DL)[0]),
         Block.isVolatile());
   return {};
 }

@@ -85,9 +85,9 @@ AliasOracle::~AliasOracle() = default;
 bool AliasOracle::areApart(const AAMDNodes &A, const AAMDNodes &B) {
   auto [Entry, IsNew] = Answers.try_emplace({A, B});
   if (IsNew)
-    Entry->second = Own->Both.isNoAlias(
-        MemoryLocation::getBeforeOrAfter(Own->Pointer, A),
-        MemoryLocation::getBeforeOrAfter(Own->Pointer, B));
+    Entry->second =
+        Own->Both.isNoAlias(MemoryLocation::getBeforeOrAfter(Own->Pointer, A),
+                            MemoryLocation::getBeforeOrAfter(Own->Pointer, B));
   return Entry->second;
 }
 

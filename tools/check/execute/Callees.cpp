@@ -68,7 +68,8 @@ Gathering Callee::getGathering(const CallBase &Call) const {
     return Gathering::WorkGroup;
   // Clang calls every builtin convergent.
   bool IsKnown = IsOpenCL ? !Name.contains("Group")
-                          : Kind != GenISA::None && Kind != GenISA::Other && !(getInfo(Kind).Traits & target::OnQuad);
+                          : Kind != GenISA::None && Kind != GenISA::Other &&
+                                !(getInfo(Kind).Traits & target::OnQuad);
   return Call.isConvergent() && !IsKnown ? Gathering::SubGroup
                                          : Gathering::None;
 }

@@ -24,7 +24,7 @@ void BlockOrder::append(const Instruction &I, const Iterations &Counts,
                         Position &Path) const {
   const BasicBlock *Block = I.getParent();
   Position Outward = {uint64_t(std::distance(Block->begin(), I.getIterator())),
-                     Ranks.lookup(Block)};
+                      Ranks.lookup(Block)};
   for (const Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop()) {
     Outward.push_back(Counts.lookup(L));
     Outward.push_back(Ranks.lookup(L->getHeader()));

@@ -26,8 +26,8 @@ using Model = std::function<Lanes(llvm::ArrayRef<Lanes> Arguments, Memory &)>;
 /// The machine that a function runs on.
 struct Environment {
   FloatModel Floats;
-  /// For each eight work-items. An instruction is a step, and so is each line of
-  /// memory that it covers.
+  /// For each eight work-items. An instruction is a step, and so is each line
+  /// of memory that it covers.
   uint64_t MaxSteps = 2'000'000;
   /// Bounds the memory that a run takes. See Run::NumRecords.
   uint64_t MaxRecords = 600'000;

@@ -154,10 +154,10 @@ std::optional<Lanes> Interpreter::callModel(const CallInst &Call,
     Lane Dimension = Ops.empty() ? Lane::of(32, 0) : Ops[0]->front();
     if (!requireKnown(Dimension, "a dimension"))
       return Lanes();
-    return Lanes{Lane::of(Call.getType()->getIntegerBitWidth(),
-                          In.Items.ask(*Target.Asks,
-                                       Dimension.Bits.getLimitedValue(),
-                                       Self->Number))};
+    return Lanes{
+        Lane::of(Call.getType()->getIntegerBitWidth(),
+                 In.Items.ask(*Target.Asks, Dimension.Bits.getLimitedValue(),
+                              Self->Number))};
   }
   if (!Peers.empty())
     return callCollective(Call, Target);
@@ -216,10 +216,9 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &F,
 
   TracedCall Traced = describe(Call, F, Ops);
   // An intrinsic that is known not to write is pure, whatever it declares.
-  bool IsPure =
-      !Suspends && (Call.onlyReadsMemory() || Target.readsImage() ||
-                    !(getInfo(Target.Kind).Traits & target::Writes) ||
-                    Target.Name == "__translate_sampler_initializer");
+  bool IsPure = !Suspends && (Call.onlyReadsMemory() || Target.readsImage() ||
+                              !(getInfo(Target.Kind).Traits & target::Writes) ||
+                              Target.Name == "__translate_sampler_initializer");
   uint64_t Salt = IsPure ? 0 : mix(Self->Index, ++Self->NumTracedCalls);
   if (!IsPure)
     traceCall(Traced, Call, Target, Ops);
@@ -230,8 +229,8 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &F,
     ++ImageWrites[hashImage(Traced)];
   } else if (Target.readsImage()) {
     Salt = ImageWrites[hashImage(Traced)];
-  } else if (IsPure && (Target.Kind == GenISA::None ||
-                        Target.Kind == GenISA::Other)) {
+  } else if (IsPure &&
+             (Target.Kind == GenISA::None || Target.Kind == GenISA::Other)) {
     Reach Reads = findReach(Call, Ops, Read);
     if (Target.IsOpenCL)
       Reads.Kind = Reach::Passed;

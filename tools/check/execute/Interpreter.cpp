@@ -222,7 +222,8 @@ void Interpreter::enterBlock(const BasicBlock &To, const BasicBlock *From) {
   Own.Next = To.begin();
   Outcome.Blocks.insert(&To);
   if (From && In.TracksConvergence)
-    Orders.try_emplace(Own.F, *Own.F).first->second.follow(*From, To, Own.Loops);
+    Orders.try_emplace(Own.F, *Own.F)
+        .first->second.follow(*From, To, Own.Loops);
   // Phis read before any of them writes.
   SmallVector<Lanes, 8> Incoming;
   for (const PHINode &Phi : To.phis())
@@ -316,7 +317,8 @@ void Interpreter::executeCall(const CallInst &Call,
         Passed[I] = *Ops[I];
         Ops[I] = &Passed[I];
         // Clang says noundef of a vector whose last lane the source never set.
-        if (Type *T = Call.getOperand(I)->getType(); !T->isVectorTy() || !classify(*F).IsOpenCL)
+        if (Type *T = Call.getOperand(I)->getType();
+            !T->isVectorTy() || !classify(*F).IsOpenCL)
           applyAttributes(List.getParamAttrs(I), T, Passed[I]);
       }
   if (isStopped())

@@ -86,8 +86,8 @@ bool Launch::steer(Query What, uint64_t Dimension, uint64_t Wanted) {
     break;
   case Query::GlobalSize:
   case Query::NumGroups:
-    Groups = std::max<uint64_t>(
-        1, What == Query::NumGroups ? Wanted : Wanted / Size);
+    Groups = std::max<uint64_t>(1, What == Query::NumGroups ? Wanted
+                                                            : Wanted / Size);
     Own = std::min(Own, Groups - 1);
     break;
   case Query::LocalId:
@@ -108,7 +108,8 @@ bool Launch::steer(Query What, uint64_t Dimension, uint64_t Wanted) {
   }
   Groups = std::max(Groups, Own + 1);
   return std::tie(LocalSize, NumGroups, Group, Offset, First) !=
- std::tie(Old.LocalSize, Old.NumGroups, Old.Group, Old.Offset, Old.First);
+         std::tie(Old.LocalSize, Old.NumGroups, Old.Group, Old.Offset,
+                  Old.First);
 }
 
 std::string Launch::describe() const {

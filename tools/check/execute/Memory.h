@@ -8,6 +8,8 @@
 #include <array>
 #include <map>
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class GlobalVariable;
 } // namespace llvm
@@ -97,7 +99,8 @@ struct Object : Placement {
   void show(uint64_t Begin, uint64_t End, uint64_t Alignment = 1) {
     Low = std::min({Low, Begin, Origin});
     High = std::max({High, End, Origin});
-    AlignedHigh = std::max(AlignedHigh, Begin + llvm::alignTo(End - Begin, Alignment));
+    AlignedHigh =
+        std::max(AlignedHigh, Begin + llvm::alignTo(End - Begin, Alignment));
   }
 };
 

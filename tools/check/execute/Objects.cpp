@@ -52,7 +52,7 @@ void Interpreter::createObjects() {
       if (F->getParent() == &M) {
         FunctionsByAddress.back() = F;
         Outcome.Constants[F] = {Lane::of(getLaneWidth(F->getType(), DL),
-                                 FunctionsByAddress.size() - 1)};
+                                         FunctionsByAddress.size() - 1)};
       }
   }
 
@@ -122,7 +122,8 @@ void Interpreter::initialize(Object &O) {
 std::vector<uint8_t> Interpreter::getConstantBuffer(unsigned Id) {
   if (!Env.Constants[Id].empty())
     return Env.Constants[Id];
-  const Contents &Seeded = getResource(ResourceAddrSpace{CONSTANT_BUFFER, Id}.encode()).Data;
+  const Contents &Seeded =
+      getResource(ResourceAddrSpace{CONSTANT_BUFFER, Id}.encode()).Data;
   std::vector<uint8_t> Bytes;
   for (const Byte &B : Seeded.read(0, ConstantBufferBytes))
     Bytes.push_back(B.Bits);
@@ -177,7 +178,8 @@ Interpreter::Location Interpreter::find(Pointer P) {
     return {};
   initialize(*Owner);
   uint64_t Offset = Address - Owner->Address;
-  return {Owner, Owner->Size == ResourceBytes ? Offset % ResourceBytes : Offset};
+  return {Owner,
+          Owner->Size == ResourceBytes ? Offset % ResourceBytes : Offset};
 }
 
 Object *Interpreter::createOnStack(uint64_t Size, uint64_t Alignment,

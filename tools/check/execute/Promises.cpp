@@ -247,7 +247,8 @@ void Interpreter::checkAccess(Pointer P, Location At, uint64_t Size,
     auto Forbids = [Opposite = Opposite](const Argument &A) {
       return A.hasAttribute(Opposite) || A.hasAttribute(Attribute::ReadNone);
     };
-    const char *Verb = Kind == Read ? " is read through" : " is written through";
+    const char *Verb =
+        Kind == Read ? " is read through" : " is written through";
     if (Accesses & Kind)
       if (const Argument *Parameter = Self->Bases.find(Base, Forbids))
         breakPromise(Verb, describeParameter(*Parameter) + Verb);
@@ -283,7 +284,8 @@ void Interpreter::checkExternalCall(const CallInst &Call,
     if (Claims & Bit)
       Claim(Twine(Bit));
   for (unsigned I = 0; I < Call.arg_size(); ++I) {
-    if (!Call.getOperand(I)->getType()->isPointerTy() || Call.isByValArgument(I))
+    if (!Call.getOperand(I)->getType()->isPointerTy() ||
+        Call.isByValArgument(I))
       continue;
     if (Call.doesNotCapture(I))
       Claim("nocapture " + Twine(I));
@@ -291,7 +293,9 @@ void Interpreter::checkExternalCall(const CallInst &Call,
       Claim("readonly " + Twine(I));
     if (Call.onlyWritesMemory(I))
       Claim("writeonly " + Twine(I));
-    if (Call.isTailCall() && isa<AllocaInst>(getUnderlyingObject(Call.getOperand(I))) && !Call.doesNotAccessMemory(I))
+    if (Call.isTailCall() &&
+        isa<AllocaInst>(getUnderlyingObject(Call.getOperand(I))) &&
+        !Call.doesNotAccessMemory(I))
       breakPromise("tail", "a tail call is passed an alloca");
   }
 }

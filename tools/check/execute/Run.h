@@ -87,8 +87,8 @@ struct BrokenPromise {
 class ValueTable {
 public:
   ValueTable() = default;
-  ValueTable(ValueTable &&) = default;
-  ValueTable &operator=(ValueTable &&) = default;
+  ValueTable(ValueTable &&) noexcept = default;
+  ValueTable &operator=(ValueTable &&) noexcept = default;
 
   Lanes *find(const llvm::Value *V) const { return Index.lookup(V); }
   Lanes &operator[](const llvm::Value *V) {

@@ -32,10 +32,9 @@ Position Interpreter::getPosition(const WorkItem &Item) {
   Position Path;
   for (const Frame &Each : Item.Frames)
     Orders.try_emplace(Each.F, *Each.F)
-        .first->second.append(&Each == &Item.Frames.back()
-                                  ? *Each.Next
-                                  : *std::prev(Each.Next),
-                              Each.Loops, Path);
+        .first->second.append(
+            &Each == &Item.Frames.back() ? *Each.Next : *std::prev(Each.Next),
+            Each.Loops, Path);
   return Path;
 }
 
@@ -114,16 +113,16 @@ void Interpreter::runItems(const Function &F) {
 static std::string findFold(const Callee &Target, StringRef Name, Type *T,
                             ArrayRef<Lanes> Ops) {
   if (Name == "WaveAll" && Ops.size() > 1) {
-    static constexpr const char *Codes[] = {"add",  "mul",  "umin", "umax", "smin",
-                                            "smax", "or",   "xor",  "and",  "fadd",
-                                            "fmul", "fmin", "fmax"};
+    static constexpr const char *Codes[] = {
+        "add", "mul", "umin", "umax", "smin", "smax", "or",
+        "xor", "and", "fadd", "fmul", "fmin", "fmax"};
     uint64_t Code = Ops[1][0].Bits.getLimitedValue();
     bool Fits = Code < std::size(Codes) &&
                 (Codes[Code][0] == 'f') == T->isFloatingPointTy();
     return Fits ? Codes[Code] : "";
   }
-  if (!Name.consume_front("reduce_") && !Name.consume_front("scan_inclusive_") &&
-      Name != "scan_exclusive_add")
+  if (!Name.consume_front("reduce_") &&
+      !Name.consume_front("scan_inclusive_") && Name != "scan_exclusive_add")
     return "";
   Name.consume_front("scan_exclusive_");
   if (Name != "add" && Name != "min" && Name != "max")
@@ -194,8 +193,8 @@ std::optional<Lanes> Interpreter::callCollective(const CallInst &Call,
   std::optional<Lane> Result;
   for (const WorkItem *Peer : Peers)
     if (const Lane &Next = Peer->Offered[0][0]; Peer->Number < End)
-      Result = Result ? combineByName(Fold, *Result, Next, {T, Env.Floats})
-                      : Next;
+      Result =
+          Result ? combineByName(Fold, *Result, Next, {T, Env.Floats}) : Next;
   return Lanes{Result.value_or(Lane::of(T->getScalarSizeInBits(), 0))};
 }
 

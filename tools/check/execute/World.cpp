@@ -29,7 +29,7 @@ void Interpreter::countRecords(uint64_t Count) {
   if (Outcome.NumRecords > Env.MaxRecords)
     stop(Ending::OutOfSteps,
          Env.Original ? "it makes far more calls or accesses than the original"
-: "it makes too many calls or accesses");
+                      : "it makes too many calls or accesses");
 }
 
 /// \p Kind is Read or Written.
@@ -78,8 +78,8 @@ void Interpreter::refill(const Reach &Writes) {
   for (auto [Name, O] : Outcome.State.getVisibleObjects()) {
     bool IsLocal = IsSPIR && O->AddrSpace == ADDRESS_SPACE_LOCAL;
     // The rest of the work-group runs this module, and so knows its variables.
-    bool IsShared = IsLocal && O->Global ? Writes.Kind == Reach::All
-                                         : O->IsShared;
+    bool IsShared =
+        IsLocal && O->Global ? Writes.Kind == Reach::All : O->IsShared;
     if (O->IsReadOnly || (IsSPIR && O->AddrSpace == ADDRESS_SPACE_CONSTANT) ||
         !(is_contained(Writes.Objects, Name) ||
           (Writes.Kind != Reach::Passed && IsShared &&
@@ -101,8 +101,8 @@ void Interpreter::traceCall(TracedCall Traced, const CallInst &Call,
   if (!(Target.isBarrier() && In.IsWholeGroup) && !Target.writesImage())
     Traced.Writes = findReach(Call, Ops, Written);
   // Other builtins write only their results.
-  if (Target.IsOpenCL && !Target.isBarrier() && !Target.Name.contains("fence") &&
-      !Target.Name.contains("atom"))
+  if (Target.IsOpenCL && !Target.isBarrier() &&
+      !Target.Name.contains("fence") && !Target.Name.contains("atom"))
     Traced.Writes.Kind = Reach::Passed;
   checkExternalCall(Call, Traced, !Target.Name.empty());
 
@@ -132,8 +132,8 @@ void Interpreter::traceCall(TracedCall Traced, const CallInst &Call,
   });
   for (unsigned I = 0; I < Ops.size(); ++I)
     if (Call.isByValArgument(I))
-      Traced.Payloads[I] =
-          readByValue({Call, Ops, I}, Call.getParamByValType(I), Call.getParamAlign(I));
+      Traced.Payloads[I] = readByValue(
+          {Call, Ops, I}, Call.getParamByValType(I), Call.getParamAlign(I));
   Reach Writes = Traced.Writes;
   appendToTrace(std::move(Traced));
   ++NumEvents;
@@ -179,8 +179,9 @@ Interpreter::Ordering Interpreter::traceAtomic(Location At, uint64_t Size,
     return {};
   countRecords(1);
   const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(Current);
-  Outcome.Atomics.push_back(
-      {At.Owner->Name, At.Offset, Size, Order.Kind, Order.Scope, Does, Needs, Exchange && Exchange->isWeak()});
+  Outcome.Atomics.push_back({At.Owner->Name, At.Offset, Size, Order.Kind,
+                             Order.Scope, Does, Needs,
+                             Exchange && Exchange->isWeak()});
   if (!Env.Original)
     return Order;
   ArrayRef<AtomicAccess> Old = Env.Original->Atomics;
@@ -216,15 +217,15 @@ void Interpreter::traceAccess(Location At, uint64_t Size, unsigned Accesses) {
 /// \p At must have been located for writing.
 void Interpreter::write(Location At, ArrayRef<Byte> Bytes, bool IsVolatile) {
   Object &O = *At.Owner;
-  Outcome.HasExternalWrites |= isa<CallInst>(Current) &&
-                               !cast<CallInst>(Current)->getIntrinsicID();
+  Outcome.HasExternalWrites |=
+      isa<CallInst>(Current) && !cast<CallInst>(Current)->getIntrinsicID();
   // Keeps what the last call saw.
   if (!O.Name.empty() && !Outcome.Trace.empty())
     forEachLine(At.Offset, Bytes.size(), [&](uint64_t Start, auto...) {
-      countRecords(Outcome.Trace.back()
-                       .Overwritten
-                       .try_emplace({O.Name, Start}, O.Data.getLine(Start))
-                       .second);
+      countRecords(
+          Outcome.Trace.back()
+              .Overwritten.try_emplace({O.Name, Start}, O.Data.getLine(Start))
+              .second);
     });
   size_t NumLines = O.Data.Lines.size();
   O.Data.write(At.Offset, Bytes);

@@ -25,7 +25,8 @@ Shares &Shares::operator+=(const Shares &Other) {
 
 std::string Shares::describe() const {
   auto Print = [](const Share &Part, StringRef Noun) {
-    std::string Text = formatv("{0} of {1} {2}", Part.Reached, Part.Total, Noun);
+    std::string Text =
+        formatv("{0} of {1} {2}", Part.Reached, Part.Total, Noun);
     if (Part.Total)
       Text += formatv(" ({0}%)", 100 * Part.Reached / Part.Total);
     return Text;

@@ -182,7 +182,8 @@ private:
 
 } // namespace
 
-static std::optional<Dimensions> findRequired(const Function &F, StringRef Kind) {
+static std::optional<Dimensions> findRequired(const Function &F,
+                                              StringRef Kind) {
   const MDNode *Node = F.getMetadata(Kind);
   if (!Node)
     return std::nullopt;
@@ -196,9 +197,11 @@ static std::optional<Dimensions> findRequired(const Function &F, StringRef Kind)
   return Size;
 }
 
-InputSpace::InputSpace(const Function &F, const Given &Fixed, const Function *Twin)
+InputSpace::InputSpace(const Function &F, const Given &Fixed,
+                       const Function *Twin)
     : F(F), Fixed(Fixed), Implicit(findImplicitLanes(F)),
-      LocalSize(Fixed.LocalSize ? Fixed.LocalSize : findRequired(F, "reqd_work_group_size")) {
+      LocalSize(Fixed.LocalSize ? Fixed.LocalSize
+                                : findRequired(F, "reqd_work_group_size")) {
   std::vector<const Function *> Code = findCallees(F);
   if (Twin)
     append_range(Code, findCallees(*Twin));

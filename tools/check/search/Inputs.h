@@ -14,7 +14,8 @@ class InputSpace {
 public:
   /// The given arguments must fit \p F. \p Twin is another version of it, which
   /// runs on the same inputs.
-  InputSpace(const llvm::Function &F, const Given &Fixed, const llvm::Function *Twin = nullptr);
+  InputSpace(const llvm::Function &F, const Given &Fixed,
+             const llvm::Function *Twin = nullptr);
 
   /// Mixes edge cases, small values and random bits. Each pointer gets a
   /// buffer; now and then it is null, or shares another's. A kernel gets

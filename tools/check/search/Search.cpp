@@ -1,4 +1,5 @@
-// Search.cpp - Looks for inputs that reach the code, and the edges of its cases.
+// Search.cpp - Looks for inputs that reach the code, and the edges of its
+// cases.
 //
 // First it steers toward the frontier: the blocks that no compared run reached,
 // and that follow one which some run did. Then it takes turns at four things:
@@ -50,8 +51,8 @@ Input Search::pickInput(Block Reaching) {
 }
 
 Search::Block Search::pickBlock() {
-  return Source.pick(ReachedChanges.empty() || Source.oneIn(4) ? Reached
-                                                               : ReachedChanges);
+  return Source.pick(
+      ReachedChanges.empty() || Source.oneIn(4) ? Reached : ReachedChanges);
 }
 
 /// Returns the blocks that branch to \p Target, or call its function.
@@ -122,9 +123,8 @@ void Search::reach(Bench &Runner, Block Target, bool StartsAfresh) {
   const Function &Version = getVersion(Target);
   for (unsigned Turn = 0; Turn <= MaxCorrections; ++Turn) {
     Run Done = Runner.observe(Version, In);
-    bool IsNew = any_of(Done.Blocks, [&](Block Each) {
-      return !Seen.isReached(Each);
-    });
+    bool IsNew =
+        any_of(Done.Blocks, [&](Block Each) { return !Seen.isReached(Each); });
     // It may be just this that the new code does wrong.
     if (IsNew && (Done.End == Ending::Returned || &Version == &After))
       Runner.compare(In);
@@ -206,7 +206,8 @@ void Search::probeOverlap(Bench &Runner) {
     Runner.compare(In);
 }
 
-template <typename T> static void shuffle(std::vector<T> &List, Random &Source) {
+template <typename T>
+static void shuffle(std::vector<T> &List, Random &Source) {
   llvm::shuffle(List.begin(), List.end(), [&] { return Source.next(); });
 }
 

@@ -31,7 +31,8 @@ std::optional<APInt> Steering::get(const Value *V, unsigned Lane) const {
     if (const auto *Float = dyn_cast_or_null<ConstantFP>(C))
       return Float->getValueAPF().bitcastToAPInt();
   }
-  if (const Lanes *Found = Done.Constants.find(V); Found && Lane < Found->size())
+  if (const Lanes *Found = Done.Constants.find(V);
+      Found && Lane < Found->size())
     return (*Found)[Lane].Bits;
   for (const ValueTable &Table : make_second_range(Done.Values.at(Item)))
     if (const Lanes *Found = Table.find(V); Found && Lane < Found->size())
@@ -69,7 +70,8 @@ bool Steering::setArgument(const Argument &Parameter, unsigned Lane,
     });
   for (const ImplicitLane &Each : In.Implicit)
     if (Each.Argument == Number && Each.Lane == Lane)
-      return In.Items.steer(Each.What, Each.Dimension, Wanted.getLimitedValue());
+      return In.Items.steer(Each.What, Each.Dimension,
+                            Wanted.getLimitedValue());
   if (!Space.isFree(*Space.F.getArg(Number)) ||
       !(isNumber(Parameter.getType()->getScalarType()) || Wanted.isZero()))
     return false;
@@ -152,9 +154,8 @@ static std::optional<APInt> solveInteger(unsigned Opcode, unsigned Side,
     return std::nullopt;
   switch (Opcode) {
   case Instruction::Shl:
-    return Wanted.ashr(Other) +
-           (Wanted.ashr(Other).shl(Other) != Wanted &&
-            Wanted.ashr(Other).sge(Own));
+    return Wanted.ashr(Other) + (Wanted.ashr(Other).shl(Other) != Wanted &&
+                                 Wanted.ashr(Other).sge(Own));
   case Instruction::LShr:
   case Instruction::AShr:
     return Wanted.shl(Other);
@@ -275,8 +276,10 @@ bool Steering::setLoad(const LoadInst &Load, unsigned Lane,
   std::optional<APInt> Address = get(Pointer);
   if (isa<AllocaInst>(Base))
     return any_of(instructions(*Load.getFunction()), [&](const Instruction &I) {
-      return isa<StoreInst>(I) && I.getOperand(0)->getType() == Load.getType() &&
-             I.getOperand(1)->getType() == Pointer->getType() && get(I.getOperand(1)) == Address &&
+      return isa<StoreInst>(I) &&
+             I.getOperand(0)->getType() == Load.getType() &&
+             I.getOperand(1)->getType() == Pointer->getType() &&
+             get(I.getOperand(1)) == Address &&
              set(I.getOperand(0), Lane, Wanted);
     });
   if (!Address || !isNumber(Load.getType()->getScalarType()) ||
@@ -285,7 +288,8 @@ bool Steering::setLoad(const LoadInst &Load, unsigned Lane,
   uint64_t At = Address->getLimitedValue() + Lane * Wanted.getBitWidth() / 8;
   // The run loaded from a copy of what was passed by value.
   if (const auto *Parameter = dyn_cast<Argument>(Base);
-      Parameter && Parameter->hasByValAttr() && Parameter->getParent() == &Entry)
+      Parameter && Parameter->hasByValAttr() &&
+      Parameter->getParent() == &Entry)
     At += In.getArguments(Item)[Parameter->getArgNo()][0].Bits.getZExtValue() -
           get(Parameter).value_or(APInt()).getZExtValue();
   In.Patches.push_back({Load.getPointerAddressSpace(), At, Wanted});

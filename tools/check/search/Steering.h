@@ -1,4 +1,5 @@
-// Steering.h - Changes an input so that a value in the code comes out as wanted.
+// Steering.h - Changes an input so that a value in the code comes out as
+// wanted.
 //
 // This is concolic execution with no solver. It walks from the value back to an
 // argument, an id, a load or a call, and inverts each operation on the way with
@@ -8,6 +9,7 @@
 
 #include "tools/check/search/Inputs.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Instructions.h"
 
 namespace IGC::check {

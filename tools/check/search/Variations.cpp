@@ -1,4 +1,5 @@
-// Variations.cpp - The single changes to an input that callers are free to make.
+// Variations.cpp - The single changes to an input that callers are free to
+// make.
 
 #include "tools/check/search/Variations.h"
 
