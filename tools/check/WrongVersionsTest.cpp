@@ -338,6 +338,16 @@ TEST_F(VersionsTest, ConvergentCallKeepsItsLanes) {
                "by lanes");
 }
 
+TEST_F(VersionsTest, UnnamedGlobalsAreMatchedByPosition) {
+  auto Store = [](const std::string &Target) {
+    return "[[|@spare = global i8 0]]  @0 = global i8 0  @1 = global i8 0"
+           " define void @f(i8 %a) { store i8 %a, i8* " +
+           Target + " ret void }";
+  };
+  expectPasses(Store("@1"));
+  expectCaught(Store("[[@1|@0]]"), "of @#0");
+}
+
 TEST_F(VersionsTest, ChangeThatNoRunReachesDoesNotPass) {
   Findings Found = compare(function(R"(
     %c = icmp eq i32 %a, 1  br i1 %c, label %never, label %end

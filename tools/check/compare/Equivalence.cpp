@@ -29,9 +29,13 @@ Comparison::Comparison(const Module &Before, Module &After,
       Divisions(listDivisions(Before, AllDivisionsAreInexact)) {
   auto PairUnnamed = [&](auto Old, auto New) {
     auto IsUnnamed = [](const GlobalValue &G) { return !G.hasName(); };
-    for (auto [First, Second] : zip(make_filter_range(Old, IsUnnamed),
-                                    make_filter_range(New, IsUnnamed)))
-      Unnamed[&First] = &Second;
+    auto Twin = find_if(New, IsUnnamed);
+    for (const GlobalValue &G : make_filter_range(Old, IsUnnamed)) {
+      if (Twin == New.end())
+        break;
+      Unnamed[&G] = &*Twin;
+      Twin = std::find_if(std::next(Twin), New.end(), IsUnnamed);
+    }
   };
   PairUnnamed(Before.globals(), After.globals());
   PairUnnamed(Before.functions(), After.functions());
