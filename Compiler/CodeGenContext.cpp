@@ -65,8 +65,17 @@ void CodeGenContext::emitErrors(ArrayRef<LocatedError> List) {
   }
   // As one diagnostic, since a host may stop at the first that it gets.
   if (!List.empty())
-    reportError(List[0].Where ? List[0].Where->getContext() : *getLLVMContext(),
-                Text, ErrorPolicy);
+    report(List[0].Where ? List[0].Where->getContext() : *getLLVMContext(),
+           DS_Error, Text, ErrorPolicy);
+}
+
+void CodeGenContext::EmitWarning(const Twine &Message, const Value *Where) {
+  std::string Line = locateBriefly(Message.str(), Where);
+  if (!SeenWarnings.insert(Line).second)
+    return;
+  Warnings += Line + '\n';
+  report(Where ? Where->getContext() : *getLLVMContext(), DS_Warning, Line,
+         ErrorPolicy);
 }
 
 void CodeGenContext::setDerivedConstantsProgram(ArrayRef<uint8_t> Program) {

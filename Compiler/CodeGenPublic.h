@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/BackEnd.h"
 #include "Compiler/CISACodeGen/DriverInfo.hpp"
 #include "Compiler/CISACodeGen/Platform.hpp"
 #include "Compiler/MetaDataApi/MetaDataApi.h"
@@ -11,6 +12,7 @@
 
 #include "common/LLVMWarningsPush.hpp"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -105,6 +107,11 @@ public:
   unsigned getRegisterBudget() const { return RegisterBudget; }
   void setRegisterBudget(unsigned Dwords) { RegisterBudget = Dwords; }
 
+  /// Names the back end that the output is for. Without that it is `igc`, and a
+  /// form that cannot be lowered for it is mostly a warning, not an error.
+  void setBackEnd(BackEnd Table) { NamedBackEnd = std::move(Table); }
+  const std::optional<BackEnd> &getNamedBackEnd() const { return NamedBackEnd; }
+
   /// Records an error, and offers it to LLVM's diagnostic handler. The message
   /// names the instruction or function \p Where, which may be null.
   void EmitError(const llvm::Twine &Message, const llvm::Value *Where);
@@ -120,6 +127,12 @@ public:
   /// Returns the errors so far, one on each line.
   const std::string &GetError() const { return Errors; }
   void setUnhandledErrors(UnhandledErrors Policy) { ErrorPolicy = Policy; }
+
+  /// Records a warning, once, and reports it as it would an error that is not
+  /// fatal.
+  void EmitWarning(const llvm::Twine &Message, const llvm::Value *Where);
+  bool HasWarning() const { return !Warnings.empty(); }
+  const std::string &GetWarning() const { return Warnings; }
 
   /// Copies \p Program, and points m_ConstantBufferReplaceShaderPatterns at it.
   void setDerivedConstantsProgram(llvm::ArrayRef<uint8_t> Program);
@@ -162,8 +175,11 @@ private:
   Regkeys Keys;
   std::optional<bool> PreserveNaN;
   unsigned RegisterBudget;
+  std::optional<BackEnd> NamedBackEnd;
 
   std::string Errors;
+  std::string Warnings;
+  llvm::StringSet<> SeenWarnings;
   UnhandledErrors ErrorPolicy = UnhandledErrors::Recorded;
   std::vector<ProgramChunk> ProgramStorage;
   std::shared_ptr<derived::DecodedProgram> DecodedConstants;

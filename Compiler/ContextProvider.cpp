@@ -26,6 +26,8 @@ private:
     Context->setRegkeys(Settings.Keys);
     Context->setPreserveNaN(Settings.PreserveNaN);
     Context->setUnhandledErrors(Settings.Errors);
+    if (Settings.Back)
+      Context->setBackEnd(*Settings.Back);
     if (Settings.RegisterBudget)
       Context->setRegisterBudget(*Settings.RegisterBudget);
   }

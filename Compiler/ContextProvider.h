@@ -10,7 +10,7 @@ namespace IGC {
 /// What a context is built from when no driver supplies one.
 struct ContextSettings {
   ShaderType Type = ShaderType::OPENCL_SHADER;
-  CPlatform Platform = PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0};
+  CPlatform Platform = CPlatform::getDefault();
   Regkeys Keys;
   std::optional<bool> PreserveNaN;
   /// Overrides the module's denormal modes.
@@ -18,6 +18,8 @@ struct ContextSettings {
   /// Overrides the platform's.
   std::optional<unsigned> RegisterBudget;
   UnhandledErrors Errors = UnhandledErrors::Printed;
+  /// As CodeGenContext::setBackEnd.
+  std::optional<BackEnd> Back;
 };
 
 /// Copies of a provider share one context, so each pass sees what the passes

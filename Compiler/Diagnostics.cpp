@@ -1,6 +1,8 @@
-// Diagnostics.cpp - Words an error, and hands it to LLVM.
+// Diagnostics.cpp - Words an error or a warning, and hands it to LLVM.
 
 #include "Compiler/Diagnostics.h"
+
+#include "common/IR/Values.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -13,10 +15,10 @@ using namespace IGC;
 
 namespace {
 
-class PassError : public DiagnosticInfo {
+class PassDiagnostic : public DiagnosticInfo {
 public:
-  explicit PassError(StringRef Text)
-      : DiagnosticInfo(getOwnKind(), DS_Error), Text(Text) {}
+  PassDiagnostic(DiagnosticSeverity Severity, StringRef Text)
+      : DiagnosticInfo(getOwnKind(), Severity), Text(Text) {}
 
   void print(DiagnosticPrinter &Printer) const override { Printer << Text; }
 
@@ -45,7 +47,8 @@ std::string ErrorLocator::quote(const Instruction &I) {
   return (Start + (Start.size() < Whole.size() ? " ..." : "")).str();
 }
 
-std::string ErrorLocator::locate(StringRef Message, const Value *Where) {
+/// Puts the source line and the function before \p Message.
+static std::string addPlace(StringRef Message, const Value *Where) {
   const auto *I = dyn_cast_or_null<Instruction>(Where);
   const auto *F = I && I->getParent() ? I->getFunction()
                                       : dyn_cast_or_null<Function>(Where);
@@ -56,14 +59,22 @@ std::string ErrorLocator::locate(StringRef Message, const Value *Where) {
   if (F)
     OS << "in function '" << F->getName() << "': ";
   OS << Message;
-  if (I)
-    OS << ": " << quote(*I);
   return OS.str();
 }
 
-void IGC::reportError(LLVMContext &Context, const std::string &Text,
-                      UnhandledErrors Policy) {
-  PassError Error(Text);
+std::string ErrorLocator::locate(StringRef Message, const Value *Where) {
+  const auto *I = dyn_cast_or_null<Instruction>(Where);
+  return addPlace(Message, Where) + (I ? ": " + quote(*I) : "");
+}
+
+std::string IGC::locateBriefly(StringRef Message, const Value *Where) {
+  const auto *I = dyn_cast_or_null<Instruction>(Where);
+  return addPlace(Message, Where) + (I ? ": " + describe(*I) : "");
+}
+
+void IGC::report(LLVMContext &Context, DiagnosticSeverity Severity,
+                 const std::string &Text, UnhandledErrors Policy) {
+  PassDiagnostic Error(Severity, Text);
   if (Policy == UnhandledErrors::Fatal) {
     Context.diagnose(Error);
     return;
@@ -72,5 +83,5 @@ void IGC::reportError(LLVMContext &Context, const std::string &Text,
   auto *Handler = const_cast<DiagnosticHandler *>(Context.getDiagHandlerPtr());
   bool IsHandled = Handler && Handler->handleDiagnostics(Error);
   if (!IsHandled && Policy == UnhandledErrors::Printed)
-    errs() << "error: " + Text + "\n";
+    errs() << (Severity == DS_Error ? "error: " : "warning: ") + Text + "\n";
 }

@@ -1,9 +1,10 @@
-// Diagnostics.h - Words an error, and hands it to LLVM.
+// Diagnostics.h - Words an error or a warning, and hands it to LLVM.
 
 #pragma once
 
 #include "Compiler/CodeGenPublic.h"
 
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 
 namespace IGC {
@@ -20,7 +21,11 @@ private:
   std::optional<llvm::ModuleSlotTracker> Slots;
 };
 
-void reportError(llvm::LLVMContext &Context, const std::string &Text,
-                 UnhandledErrors Policy);
+/// Like ErrorLocator::locate, but only names the instruction, which takes no
+/// walk over its module.
+std::string locateBriefly(llvm::StringRef Message, const llvm::Value *Where);
+
+void report(llvm::LLVMContext &Context, llvm::DiagnosticSeverity Severity,
+            const std::string &Text, UnhandledErrors Policy);
 
 } // namespace IGC

@@ -11,6 +11,7 @@ class PassRegistry;
 void initializeCodeGenContextWrapperPass(llvm::PassRegistry &);
 void initializeMetaDataUtilsWrapperPass(llvm::PassRegistry &);
 void initializeLegalizationPass(llvm::PassRegistry &);
+void initializeLegalizeSignaturesPass(llvm::PassRegistry &);
 void initializeGenOptLegalizerPass(llvm::PassRegistry &);
 void initializeGenFDIVEmulationPass(llvm::PassRegistry &);
 void initializeVerifyLegalPass(llvm::PassRegistry &);

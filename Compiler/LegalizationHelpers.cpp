@@ -11,14 +11,17 @@ using namespace llvm;
 using namespace IGC;
 
 /// None of these rewrites depends on the target.
-static constexpr LegalizeOptions AnyTarget;
+static const LegalizeOptions &getAnyTarget() {
+  static const LegalizeOptions Options;
+  return Options;
+}
 
 void Legalization::visitFCmpInstUndorderedPredicate(FCmpInst &I) {
-  Rewriter(*I.getFunction(), AnyTarget).apply(I, lowerCompareKeepingNaNs);
+  Rewriter(*I.getFunction(), getAnyTarget()).apply(I, lowerCompareKeepingNaNs);
 }
 
 void Legalization::visitFCmpInstUndorderedFlushNan(FCmpInst &I) {
-  Rewriter(*I.getFunction(), AnyTarget).apply(I, lowerCompareIgnoringNaNs);
+  Rewriter(*I.getFunction(), getAnyTarget()).apply(I, lowerCompareIgnoringNaNs);
 }
 
 Value *Legalization::addFCmpWithORD(FCmpInst &I) {
@@ -38,7 +41,7 @@ Value *Legalization::findInsert(Value *Vector, unsigned Index) {
 
 Type *Legalization::LegalAllocaType(Type *T) const {
   DataLayout Default("");
-  TypeInfo Types(Default);
+  TypeInfo Types(Default, *getAnyTarget().Back);
   return Types.isIrregular(T) ? Types.getStorageType(T) : T;
 }
 
@@ -47,7 +50,7 @@ Type *Legalization::LegalAllocaType(Type *T) const {
 static SmallVector<WeakVH>
 redefine(Value &Old, Value &New, Function &F,
          function_ref<Value *(IRBuilderBase &)> Convert) {
-  Rewriter R(F, AnyTarget);
+  Rewriter R(F, getAnyTarget());
   R.moveTo(R.getPointAfter(New));
   SmallVector<WeakVH> Users;
   for (Use &U : Old.uses())
@@ -75,7 +78,7 @@ void Legalization::RecursivelyChangePointerType(Instruction *OldPtr,
 }
 
 void Legalization::PromoteFp16ToFp32OnGenSampleCall(CallInst &I) {
-  Rewriter R(*I.getFunction(), AnyTarget);
+  Rewriter R(*I.getFunction(), getAnyTarget());
   if (isHalfSample(I))
     promoteHalfSamples(&I, R);
 }
@@ -92,7 +95,7 @@ void Legalization::PromoteInsertElement(Value *Vector, Value *NewVector) {
 }
 
 void Legalization::unifyReturnInsts(Function &F) {
-  Rewriter R(F, AnyTarget);
+  Rewriter R(F, getAnyTarget());
   SmallVector<ReturnInst *> Exits = findReturnsToMerge(F);
   if (none_of(Exits, [&](ReturnInst *Exit) {
         return findMergeRefusal(*Exit, R.getTypes()).has_value();

@@ -4,7 +4,7 @@
 #include "Compiler/LegalizationPass.hpp"
 
 #include "Compiler/InitializePasses.h"
-#include "Compiler/Legalize/Legalize.h"
+#include "Compiler/LegalTarget.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/PassEnvironment.h"
 #include "common/ResourceAddrSpace.h"
@@ -29,9 +29,7 @@ static LegalizeOptions getOptions(Function &F,
                                   const PassEnvironment &Environment,
                                   std::optional<bool> PreserveNaN = {}) {
   CodeGenContext &Context = Environment.getContext();
-  LegalizeOptions Options;
-  Options.Target = Environment.getCapabilities();
-  Options.HasGPUAddressSpaces = target::hasGPUAddressSpaces(*F.getParent());
+  LegalizeOptions Options = getTargetOptions(*F.getParent(), Environment);
   Options.NaNs = getNaNMode(Environment, PreserveNaN);
   Options.IsOpenCL = Context.type == ShaderType::OPENCL_SHADER;
   Options.FastRelaxedMath =
@@ -47,6 +45,7 @@ static LegalizeOptions getOptions(Function &F,
 }
 
 static LegalizeResult report(LegalizeResult Result, CodeGenContext &Context) {
+  warnOf(Result.Left, Context);
   if (Result.Refused)
     Context.EmitError("cannot legalize: " + Result.Reason, Result.Refused);
   return Result;

@@ -30,12 +30,23 @@ public:
   bool hasOption(bool CompOptions::*Option) const;
 
   /// The platform's, less what the regkeys take away.
-  PlatformCapabilities getCapabilities() const;
+  PlatformCapabilities getCapabilities(const llvm::Module &M) const;
+
+  /// The table that \p M must fit.
+  const BackEnd &getBackEnd(const llvm::Module &M) const;
+
+  /// Whether Intel's own compiler can be what gets \p M.
+  bool mayEmitGenISA(const llvm::Module &M) const;
 
   target::AddressSpaces getAddressSpaces(const llvm::Module &M) const;
 
   /// Returns the parameter of \p F that holds an implicit argument, or null.
   llvm::Argument *findImplicitArgument(llvm::Function &F, int Id) const;
+
+  /// Gives each new function all metadata of the old one, and erases that.
+  void replaceFunctions(
+      const llvm::MapVector<llvm::Function *, llvm::Function *> &Successors)
+      const;
 
 private:
   CodeGenContext &Context;

@@ -3,8 +3,7 @@
 #include "Compiler/VerifyLegal.h"
 
 #include "Compiler/InitializePasses.h"
-#include "Compiler/Legality/Legality.h"
-#include "Compiler/PassEnvironment.h"
+#include "Compiler/LegalTarget.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -14,7 +13,10 @@ static void verifyLegal(Function &F, const PassEnvironment &Environment) {
     return;
   CodeGenContext &Context = Environment.getContext();
   SmallVector<CodeGenContext::LocatedError> Errors;
-  for (auto [I, Rule] : findIllegalInstructions(F, Context.platform))
+  Shortfalls Found =
+      findShortfalls(F, getTargetOptions(*F.getParent(), Environment));
+  warnOf(Found.Warnings, Context);
+  for (auto [I, Rule] : Found.Errors)
     Errors.push_back({("illegal " + Rule).str(), I});
   Context.emitErrors(Errors);
 }

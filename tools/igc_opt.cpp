@@ -105,6 +105,10 @@ int main(int Argc, char **Argv) {
   CodeGenContext &Context = Provider.get(M);
   runPasses(getPasses(), M, Context);
 
+  for (StringRef Line : split(Context.GetWarning(), '\n'))
+    if (!Line.empty())
+      errs() << "warning: " << getDisplayName(InputPath) << ": " << Line
+             << '\n';
   if (Context.HasError())
     return reportErrors(Context);
   if (verifyModule(M, &errs()))

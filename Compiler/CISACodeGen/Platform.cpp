@@ -10,14 +10,14 @@ using namespace IGC;
 // The budget is that of 128 registers at 16 lanes: they hold 32 bytes each up
 // to Xe-HPG, and 64 from Xe-HPC on.
 // clang-format off
-//                                     fdiv   fp16   fp64   i64    byte   bf16  budget
-constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64};
-constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64};
-constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64};
-constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64};
-constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128};
-constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128};
-constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128};
+//                                     fdiv   fp16   fp64   i64    byte   bf16  budget   rotate
+constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64, {}, false};
+constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64, {}, true};
+constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64, {}, true};
+constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64, {}, true};
+constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128, {}, true};
+constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true};
+constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true};
 
 constexpr KnownPlatform Platforms[] = {
     {"skl",      IGFX_SKYLAKE,      IGFX_GEN9_CORE,    Gen9},
@@ -56,4 +56,10 @@ CPlatform::CPlatform(const PLATFORM &Info) : Info(Info) {
   // The one capability that depends on the stepping.
   if (Row->Product == IGFX_PVC && Info.usRevId >= REVISION_B)
     Capabilities.HasFullI64 = false;
+}
+
+CPlatform CPlatform::getDefault() {
+  CPlatform Result(PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0});
+  Result.Origin = Default;
+  return Result;
 }

@@ -34,6 +34,8 @@ struct PlatformCapabilities {
   /// The dwords that one lane keeps in registers before it spills.
   unsigned RegisterBudget = 64;
   OperationCosts Costs = {};
+  /// It rotates integers of 16 and 32 bits.
+  bool HasRotate = false;
 };
 
 class CPlatform {
@@ -44,7 +46,13 @@ public:
 
   /// Any other GPU.
   explicit CPlatform(const PlatformCapabilities &Capabilities)
-      : Capabilities(Capabilities) {}
+      : Capabilities(Capabilities), Origin(Described) {}
+
+  /// What stands in where nobody names a platform: tgllp for Intel's back end,
+  /// and a device with every capability for any other.
+  static CPlatform getDefault();
+  bool isDefault() const { return Origin == Default; }
+  bool isIntel() const { return Origin != Described; }
 
   bool hasFDIV() const { return Capabilities.HasFDiv; }
   bool supportSamplerFp16Input() const {
@@ -63,6 +71,7 @@ private:
 
   PLATFORM Info = {};
   PlatformCapabilities Capabilities;
+  enum { Named, Described, Default } Origin = Named;
 };
 
 struct KnownPlatform {

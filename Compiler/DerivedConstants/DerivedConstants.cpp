@@ -222,7 +222,7 @@ bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
 
   Planner Plan(F, DT,
                {Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot,
-                PassEnvironment(Context).getCapabilities(),
+                PassEnvironment(Context).getCapabilities(*F.getParent()),
                 {F, Context.getCompilerOption()}});
   Analysis &A = Plan.getAnalysis();
   OptimizationRemarkEmitter Remarks(&F);

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "Compiler/BackEnd.h"
 #include "Compiler/CISACodeGen/Platform.hpp"
 
 #include "llvm/ADT/StringRef.h"
@@ -23,8 +24,9 @@ struct IllegalInstruction {
   llvm::StringRef Rule;
 };
 
-/// Lists, in order, the instructions of \p F that docs/legal-ir.md forbids.
+/// Lists the instructions of \p F that docs/legal-ir.md does not allow.
 std::vector<IllegalInstruction>
-findIllegalInstructions(const llvm::Function &F, const CPlatform &Platform);
+findIllegalInstructions(const llvm::Function &F, const BackEnd &Back,
+                        const PlatformCapabilities &GPU);
 
 } // namespace IGC

@@ -29,4 +29,11 @@ inline llvm::Value *pick(llvm::IRBuilderBase &B, llvm::CmpInst::Predicate Order,
   return B.CreateSelect(B.CreateICmp(Order, LHS, RHS), LHS, RHS);
 }
 
+/// Builds the result of an intrinsic that has two.
+inline llvm::Value *buildPair(llvm::IRBuilderBase &B, llvm::Type *T,
+                              llvm::Value *First, llvm::Value *Second) {
+  return B.CreateInsertValue(
+      B.CreateInsertValue(llvm::PoisonValue::get(T), First, 0), Second, 1);
+}
+
 } // namespace IGC

@@ -4,6 +4,7 @@
 
 #include "Compiler/Legalize/Types.h"
 #include "common/IR/Promises.h"
+#include "common/LLVMCompat/IR.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Module.h"
@@ -95,11 +96,25 @@ Value *IGC::buildBitCast(IRBuilderBase &B, Value *V, Type *T) {
   return B.Insert(new BitCastInst(V, T));
 }
 
+static Function *declareForLanes(Function &Intrinsic) {
+  SmallVector<Type *, 2> Overloads;
+  Intrinsic::getIntrinsicSignature(&Intrinsic, Overloads);
+  for (Type *&T : Overloads)
+    T = T->getScalarType();
+  return compat::declareIntrinsic(*Intrinsic.getParent(),
+                                  Intrinsic.getIntrinsicID(), Overloads);
+}
+
 Value *IGC::scalarize(IRBuilderBase &B, Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  Function *Callee =
+      Call ? declareForLanes(*Call->getCalledFunction()) : nullptr;
   return buildLanes(B, I.getType(), [&](unsigned Index) {
     Instruction *Lane = I.clone();
     keepOnly(*Lane, promise::None);
     Lane->mutateType(I.getType()->getScalarType());
+    if (Callee)
+      cast<CallInst>(Lane)->setCalledFunction(Callee);
     for (Use &Operand : Lane->operands())
       Operand.set(getLane(B, Operand, Index));
     return B.Insert(Lane);

@@ -5,6 +5,7 @@
 #include "Compiler/Legalize/Options.h"
 
 #include <string>
+#include <vector>
 
 namespace llvm {
 class Function;
@@ -13,6 +14,12 @@ class Instruction;
 
 namespace IGC {
 
+/// An instruction that cannot be lowered, and why.
+struct Obstruction {
+  const llvm::Instruction *Inst;
+  std::string Reason;
+};
+
 struct LegalizeResult {
   bool Changed = false;
   /// The instructions of the legalized function, less the debug intrinsics.
@@ -20,10 +27,16 @@ struct LegalizeResult {
   /// If set, the function is as it was, and Reason says what stood in the way.
   const llvm::Instruction *Refused = nullptr;
   std::string Reason;
+  /// What is still illegal in a function that was not refused.
+  std::vector<Obstruction> Left = {};
 };
 
 /// Makes \p F legal, as docs/legal-ir.md defines it.
 LegalizeResult legalize(llvm::Function &F, const LegalizeOptions &Options);
+
+/// Returns what legalize() would leave in \p F, and edits nothing.
+std::vector<Obstruction> findWhatStays(llvm::Function &F,
+                                       const LegalizeOptions &Options);
 
 /// Rewrites \p I, and what it becomes. It leaves odd widths, which are lowered
 /// for a whole function or not at all.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/BackEnd.h"
 #include "Compiler/CISACodeGen/Platform.hpp"
 
 namespace llvm {
@@ -19,6 +20,10 @@ enum class NaNMode {
 
 struct LegalizeOptions {
   PlatformCapabilities Target;
+  const BackEnd *Back = &BackEnd::getKnown().front();
+  /// If not, an instruction whose rule has the trait MayStay is never refused.
+  bool IsBackEndNamed = false;
+  bool EmitsGenISA = true;
   NaNMode NaNs = NaNMode::Preserve;
   bool IsOpenCL = true;
   /// Whether local and generic memory have OpenCL's numbers.

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 #include <array>
 
@@ -14,10 +14,16 @@ namespace IGC {
 /// Branches once on the opcode, and otherwise only on what is rarely true.
 class QuickFilter {
 public:
-  QuickFilter(llvm::LLVMContext &C, const llvm::DataLayout &Layout)
-      : Word(llvm::Type::getInt32Ty(C)), Long(llvm::Type::getInt64Ty(C)),
-        Float(llvm::Type::getFloatTy(C)),
-        NativeWord(target::isNonNativeInteger(Word, Layout) ? nullptr : Word) {}
+  /// No type is common on a back end with rules for the vectors that hold it.
+  QuickFilter(llvm::LLVMContext &C, const llvm::DataLayout &Layout,
+              const BackEnd &Back) {
+    if (!Back.takes(BackEnd::AnyVector) || !Back.takes(BackEnd::AnyStructure))
+      return;
+    Word = llvm::Type::getInt32Ty(C);
+    Long = llvm::Type::getInt64Ty(C);
+    Float = llvm::Type::getFloatTy(C);
+    NativeWord = target::isNonNativeInteger(Word, Layout) ? nullptr : Word;
+  }
 
   /// False means only that \p I needs a closer look. \p HasNoRule is called in
   /// each case, so that it is compiled for that case's opcodes.
@@ -47,13 +53,17 @@ public:
     case Instruction::Select:
     case Instruction::PHI:
       return isCommon(T) && all_of(I.operands(), isSimple) && HasNoRule();
-    case Instruction::ICmp:
     case Instruction::Store:
+      return cast<StoreInst>(I).isSimple() &&
+             isNative(I.getOperand(0)->getType()) && readsTwoSimple(I) &&
+             HasNoRule();
+    case Instruction::ICmp:
       return isNative(I.getOperand(0)->getType()) && readsTwoSimple(I) &&
              HasNoRule();
     case Instruction::ExtractElement:
-      return isCommon(T) && isCommon(I.getOperand(1)->getType()) &&
-             readsTwoSimple(I) && HasNoRule();
+      return hasCommonLanes(I.getOperand(0)->getType()) &&
+             isCommon(I.getOperand(1)->getType()) && readsTwoSimple(I) &&
+             HasNoRule();
     case Instruction::InsertElement:
       return hasCommonLanes(T) && isCommon(I.getOperand(2)->getType()) &&
              readsTwoSimple(I) && isSimple(I.getOperand(2)) && HasNoRule();
@@ -68,7 +78,9 @@ public:
     case Instruction::IntToPtr:
       return readsCommon(I) && HasNoRule();
     case Instruction::Load:
-      return hasCommonLanes(T) && isSimple(I.getOperand(0)) && HasNoRule();
+      return hasCommonLanes(T) && getLaneCount(T) <= 4 &&
+             cast<LoadInst>(I).isSimple() && isSimple(I.getOperand(0)) &&
+             HasNoRule();
     case Instruction::Br:
       return isSimple(I.getOperand(0)) && HasNoRule();
     case Instruction::Ret:
@@ -82,9 +94,11 @@ public:
   }
 
   /// The rule for a call depends on the callee alone, so one that needed none
-  /// vouches for the rest.
+  /// vouches for the rest. Only a funnel shift depends on its operands too.
   void noteLegal(const llvm::CallInst &I) {
-    if (const llvm::Function *Callee = getExactCallee(I))
+    const llvm::Function *Callee = getExactCallee(I);
+    if (Callee && Callee->getIntrinsicID() != llvm::Intrinsic::fshl &&
+        Callee->getIntrinsicID() != llvm::Intrinsic::fshr)
       LegalCallees[getSlot(Callee)] = Callee;
   }
 
@@ -102,7 +116,8 @@ private:
     return (T == Word) | (T == Float) | (T == Long);
   }
   bool hasCommonLanes(const llvm::Type *T) const {
-    return isCommon(T->getScalarType());
+    const auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(T);
+    return isCommon(Vector ? Vector->getElementType() : T);
   }
   bool isNative(const llvm::Type *T) const {
     return (T == NativeWord) | (T == Float);
@@ -126,11 +141,11 @@ private:
     return Callee && LegalCallees[getSlot(Callee)] == Callee;
   }
 
-  const llvm::Type *Word;
-  const llvm::Type *Long;
-  const llvm::Type *Float;
+  const llvm::Type *Word = nullptr;
+  const llvm::Type *Long = nullptr;
+  const llvm::Type *Float = nullptr;
   /// Null if the data layout has no registers for it.
-  const llvm::Type *NativeWord;
+  const llvm::Type *NativeWord = nullptr;
   /// A collision only costs a closer look.
   std::array<const llvm::Function *, Slots> LegalCallees = {};
 };

@@ -13,8 +13,8 @@ using namespace llvm;
 using namespace IGC;
 
 Rewriter::Rewriter(Function &F, const LegalizeOptions &Options)
-    : F(F), Types(F.getParent()->getDataLayout()),
-      Filter(F.getContext(), getLayout()), Options(Options),
+    : F(F), Types(F.getParent()->getDataLayout(), *Options.Back),
+      Filter(F.getContext(), getLayout(), *Options.Back), Options(Options),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
                   [this](Instruction *I) { Created.push_back(I); })) {}
@@ -84,6 +84,13 @@ void Rewriter::setOperand(Use &Operand, Value *New) {
 Value *Rewriter::freeze(Value *V) {
   if (isa<UndefValue>(V))
     return Constant::getNullValue(V->getType());
+  if (!takes(BackEnd::Freeze)) {
+    auto *Lanes = dyn_cast<ConstantVector>(V);
+    return Lanes ? Constant::replaceUndefsWith(
+                       Lanes,
+                       Constant::getNullValue(V->getType()->getScalarType()))
+                 : V;
+  }
   // Asking about an instruction would cost more than the freeze.
   bool IsDefined = isa<Instruction>(V) ? isa<FreezeInst>(V)
                                        : isGuaranteedNotToBeUndefOrPoison(V);
@@ -149,7 +156,7 @@ static bool isTiedToBlock(const Instruction &I) {
          getIntrinsicName(I) == "localescape";
 }
 
-BasicBlock *Rewriter::beginLoop(const Twine &Name) {
+BasicBlock *Rewriter::beginLoop(const Twine &Name, Value *Enters) {
   BasicBlock *Before = Builder.GetInsertBlock();
   Instruction &Next = *Builder.GetInsertPoint();
   for (Instruction &I :
@@ -159,14 +166,22 @@ BasicBlock *Rewriter::beginLoop(const Twine &Name) {
 
   LoopExit = Before->splitBasicBlock(&Next, Name + ".done");
   auto *Body = BasicBlock::Create(F.getContext(), Name, &F, LoopExit);
-  Before->getTerminator()->setSuccessor(0, Body);
+  Before->getTerminator()->eraseFromParent();
+  Builder.SetInsertPoint(Before);
+  if (Enters)
+    Builder.CreateCondBr(Enters, Body, LoopExit);
+  else
+    Builder.CreateBr(Body);
   Builder.SetInsertPoint(Body);
   noteChangedCFG();
   return Before;
 }
 
 void Rewriter::endLoop(Value *GoesOn) {
-  Builder.CreateCondBr(GoesOn, Builder.GetInsertBlock(), LoopExit);
+  if (GoesOn)
+    Builder.CreateCondBr(GoesOn, Builder.GetInsertBlock(), LoopExit);
+  else
+    Builder.CreateBr(LoopExit);
   Builder.SetInsertPoint(&LoopExit->front());
 }
 

@@ -29,6 +29,10 @@ public:
   QuickFilter &getFilter() { return Filter; }
   const LegalizeOptions &getOptions() const { return Options; }
   llvm::IRBuilderBase &getBuilder() { return Builder; }
+  bool takes(BackEnd::Form Form) const { return Options.Back->takes(Form); }
+  bool takes(llvm::Intrinsic::ID ID, const llvm::Type *T) const {
+    return Options.Back->takes(ID, T);
+  }
 
   /// Builds before \p I from now on, at its location, with no fast-math flags.
   void moveTo(llvm::Instruction &I);
@@ -67,7 +71,8 @@ public:
     return I;
   }
 
-  /// Returns a form of \p V that gives every use the same value.
+  /// Returns a form of \p V that gives every use the same value. On a back end
+  /// with no freeze, every value that is computed is taken to be such.
   llvm::Value *freeze(llvm::Value *V);
 
   /// Forgotten whenever dead code is erased.
@@ -89,9 +94,12 @@ public:
   llvm::Instruction &getPointAfter(llvm::Value &V);
 
   /// Splits the block at the builder, and moves the builder into a loop of one
-  /// block between the halves. Returns the half that enters the loop.
-  llvm::BasicBlock *beginLoop(const llvm::Twine &Name);
-  /// Closes that loop, and moves the builder back to where it was.
+  /// block between the halves. Returns the half that enters the loop, which it
+  /// does if \p Enters holds or is null.
+  llvm::BasicBlock *beginLoop(const llvm::Twine &Name,
+                              llvm::Value *Enters = nullptr);
+  /// Closes that loop, and moves the builder back to where it was. If \p GoesOn
+  /// is null, the block runs once at most.
   void endLoop(llvm::Value *GoesOn);
 
   /// Moves into \p Stack, first on top, the instructions built or affected

@@ -15,12 +15,13 @@ TypeInfo::Summary &TypeInfo::summarize(Type *Aggregate) {
   Summary &Result = Entry->second;
   if (!IsNew)
     return Result;
+  Result.IsIrregular = isLackedArray(Aggregate);
   SmallVector<Type *> Pending = {Aggregate};
   SmallPtrSet<Type *, 8> Seen;
   while (!Pending.empty())
     for (Type *Member : Pending.pop_back_val()->subtypes()) {
       Result.HoldsOddWidth |= hasOddLanes(Member);
-      Result.IsIrregular |= hasIrregularLanes(Member);
+      Result.IsIrregular |= isIrregularLeaf(Member) || isLackedArray(Member);
       if (Member->isAggregateType() && Seen.insert(Member).second)
         Pending.push_back(Member);
     }
@@ -53,9 +54,11 @@ Type *TypeInfo::buildMirror(Type *T, unsigned Depth) {
     return mirrorStruct(Struct, Depth);
   if (auto *Array = dyn_cast<ArrayType>(T)) {
     Type *Element = getMirror(Array->getElementType(), Depth + 1);
-    return Element ? ArrayType::get(Element, Array->getNumElements()) : nullptr;
+    return Element && !isLackedArray(T)
+               ? ArrayType::get(Element, Array->getNumElements())
+               : nullptr;
   }
-  return hasIrregularLanes(T) ? mirrorLeaf(T) : T;
+  return isIrregularLeaf(T) ? mirrorLeaf(T) : T;
 }
 
 Type *TypeInfo::mirrorLeaf(Type *T) const {
@@ -83,6 +86,7 @@ Type *TypeInfo::mirrorStruct(StructType *T, unsigned Depth) {
 Type *TypeInfo::getStorageType(Type *T) {
   Type *Same = getMirror(T);
   return Same ? Same
-              : ArrayType::get(Type::getInt8Ty(T->getContext()),
-                               Layout.getTypeAllocSize(T));
+              : ArrayType::get(
+                    Type::getInt8Ty(T->getContext()),
+                    std::max<uint64_t>(Layout.getTypeAllocSize(T), 1));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Types.h"
+#include "Compiler/Target/Forms.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -15,24 +16,38 @@ namespace IGC {
 /// struct of thousands of fields.
 class TypeInfo {
 public:
-  explicit TypeInfo(const llvm::DataLayout &Layout) : Layout(Layout) {}
+  TypeInfo(const llvm::DataLayout &Layout, const BackEnd &Back)
+      : Layout(Layout), Back(Back) {}
 
   const llvm::DataLayout &getLayout() const { return Layout; }
 
-  /// Like hasOddLanes and hasIrregularLanes, at any depth of an aggregate.
+  /// Like hasOddLanes, at any depth of an aggregate.
   bool holdsOddWidth(llvm::Type *T) {
     return T->isAggregateType() ? summarize(T).HoldsOddWidth : hasOddLanes(T);
   }
+  /// As Types.h defines it.
   bool isIrregular(llvm::Type *T) {
-    return T->isAggregateType() ? summarize(T).IsIrregular
-                                : hasIrregularLanes(T);
+    return T->isAggregateType() ? summarize(T).IsIrregular : isIrregularLeaf(T);
   }
 
-  /// Like isIrregular, but a lone i1 is usual.
+  /// Whether a value of type \p T must be taken apart into its lanes. One with
+  /// odd lanes becomes vectors of words first.
+  bool isSplitVector(const llvm::Type *T) const {
+    return llvm::isa<llvm::FixedVectorType>(T) && !hasOddLanes(T) &&
+           (isLacked(T) ||
+            (hasBoolLanes(T) && !Back.takes(BackEnd::VectorArithmetic)));
+  }
+  /// Whether a value of type \p T must be taken apart into its leaves.
+  bool isSplitAggregate(llvm::Type *T) {
+    return T->isAggregateType() &&
+           (!Back.takes(BackEnd::Aggregate) || isIrregular(T));
+  }
+
+  /// Whether a value of type \p T may need work whatever is done with it.
   bool isUnusual(llvm::Type *T) {
     if (const auto *Integer = llvm::dyn_cast<llvm::IntegerType>(T))
       return !isStandardWidth(Integer->getBitWidth());
-    return T->getNumContainedTypes() && isIrregular(T);
+    return T->isAggregateType() ? isSplitAggregate(T) : isIrregularLeaf(T);
   }
 
   /// As in Limits.h.
@@ -52,12 +67,29 @@ private:
     bool IsKnownToFit = false;
   };
 
+  bool isLacked(const llvm::Type *T) const {
+    if (hasBFloatLanes(T) && !Back.takes(BackEnd::BFloat))
+      return true;
+    return !Back.takes(BackEnd::AnyVector) &&
+           llvm::isa<llvm::FixedVectorType>(T) &&
+           (T->isPtrOrPtrVectorTy() ||
+            !target::isOpenCLLength(getLaneCount(T)));
+  }
+  bool isIrregularLeaf(const llvm::Type *T) const {
+    return hasIrregularLanes(T) || isLacked(T);
+  }
+  bool isLackedArray(const llvm::Type *T) const {
+    return T->isArrayTy() && T->getArrayNumElements() == 0 &&
+           !Back.takes(BackEnd::AnyStructure);
+  }
+
   Summary &summarize(llvm::Type *Aggregate);
   llvm::Type *buildMirror(llvm::Type *T, unsigned Depth);
   llvm::Type *mirrorLeaf(llvm::Type *T) const;
   llvm::Type *mirrorStruct(llvm::StructType *T, unsigned Depth);
 
   const llvm::DataLayout &Layout;
+  const BackEnd &Back;
   llvm::DenseMap<llvm::Type *, Summary> Summaries;
   llvm::DenseMap<llvm::Type *, llvm::Type *> Mirrors;
 };

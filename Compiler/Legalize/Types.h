@@ -1,7 +1,7 @@
 // Types.h - Sorts types by what legalization must do about them.
 //
 // A type is irregular if it holds an i1 or an odd width, which memory cannot
-// take as is.
+// take as is, or a type that the back end lacks.
 
 #pragma once
 

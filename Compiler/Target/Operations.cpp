@@ -5,6 +5,7 @@
 #include "Compiler/Target/AddressSpaces.h"
 #include "Compiler/Target/GenISA.h"
 #include "common/IR/Values.h"
+#include "common/LLVMCompat/IR.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -162,4 +163,14 @@ bool target::mayRepeat(const Instruction &I, const AddressSpaces &Spaces,
            return Memory.isConstant() ||
                   (AreTexturesFixed && Memory.Kinds == Region::Textures);
          });
+}
+
+bool target::isOwnIntrinsic(const Function &F) {
+  if (!F.isIntrinsic() || (F.getIntrinsicID() && !F.isTargetIntrinsic()))
+    return false;
+  Triple Target(compat::getTripleName(*F.getParent()));
+  StringRef Prefix = F.getName().split('.').second.split('.').first;
+  // LLVM keeps some intrinsics of AMD's newer GPUs under the older prefix.
+  return Prefix == Triple::getArchTypePrefix(Target.getArch()) ||
+         (Prefix == "r600" && Target.isAMDGPU());
 }

@@ -22,6 +22,9 @@ inline bool hasTrait(const llvm::Instruction &I, TraitSet AnyOf) {
 /// Whether \p V calls a suspend intrinsic or an "igc-suspend" function.
 bool isSuspendCall(const llvm::Value &V);
 
+/// Whether \p F is an intrinsic of the target that its module's triple names.
+bool isOwnIntrinsic(const llvm::Function &F);
+
 /// Whether the instruction after \p I always runs.
 bool alwaysContinues(const llvm::Instruction &I);
 

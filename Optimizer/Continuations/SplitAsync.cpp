@@ -13,8 +13,7 @@
 
 #include "Optimizer/Continuations/SplitAsync.h"
 
-#include "Compiler/Legality/Legality.h"
-#include "Compiler/Legalize/Legalize.h"
+#include "Compiler/LegalTarget.h"
 #include "Compiler/MetaDataUtilsWrapper.h"
 #include "Compiler/PassEnvironment.h"
 #include "Compiler/Target/Operations.h"
@@ -54,7 +53,7 @@ static bool isTaggedCallee(const Function &F) {
 namespace {
 
 struct SplitOptions {
-  PlatformCapabilities GPU;
+  LegalizeOptions Legal;
   target::AddressSpaces Spaces;
   unsigned RematThreshold;
   /// Whether a function that is called has accesses with type tags.
@@ -64,9 +63,7 @@ struct SplitOptions {
 } // namespace
 
 /// The frame and the outcomes bring phis, returns and accesses of any type.
-static void restoreLegality(Function &F, const PlatformCapabilities &GPU) {
-  LegalizeOptions Options;
-  Options.Target = GPU;
+static void restoreLegality(Function &F, LegalizeOptions Options) {
   Options.SkipsOptionalRules = true;
   legalize(F, Options);
 }
@@ -88,7 +85,7 @@ static std::optional<Obstacle> split(Function &F, const SplitOptions &Options,
 
   std::vector<uint64_t> LiveBytes =
       countLiveBytes(Live, F.getParent()->getDataLayout());
-  RematRules Rules(Work.get(), Options.Spaces, Options.GPU,
+  RematRules Rules(Work.get(), Options.Spaces, Options.Legal.Target,
                    Options.RematThreshold);
   shrinkCrossing(Parts, Live, Rules);
   std::vector<AllocaLife> Allocas = findAllocaLives(Parts, Live);
@@ -102,12 +99,12 @@ static std::optional<Obstacle> split(Function &F, const SplitOptions &Options,
   insertSpills(/*CGCtx=*/nullptr, Work.get(), listSpills(Live));
   Calls.declarePieces(Layout.alignment());
   buildPieces(Work.get(), Decided, Calls);
-  bool WasLegal = findIllegalInstructions(F, CPlatform(Options.GPU)).empty();
+  bool WasLegal = findShortfalls(F, Options.Legal).Errors.empty();
   Calls.buildScheduler(Layout);
   if (WasLegal) {
-    restoreLegality(F, Options.GPU);
+    restoreLegality(F, Options.Legal);
     for (Function *Piece : Calls.functions())
-      restoreLegality(*Piece, Options.GPU);
+      restoreLegality(*Piece, Options.Legal);
   }
 
   // Only the start has the function's parameters.
@@ -137,7 +134,7 @@ splitModule(Module &M, const PassEnvironment &Environment) {
 
   CodeGenContext &Context = Environment.getContext();
   SplitOptions Options = {
-      Environment.getCapabilities(), Environment.getAddressSpaces(M),
+      getTargetOptions(M, Environment), Environment.getAddressSpaces(M),
       Context.getRegkeys().RematThreshold, any_of(M, isTaggedCallee)};
   std::vector<FunctionCopy> Made;
   SmallVector<CodeGenContext::LocatedError> Errors;

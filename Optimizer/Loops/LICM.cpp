@@ -15,7 +15,7 @@ using namespace IGC;
 static licm::Options getOptions(const PassEnvironment &Environment,
                                 const Function &F) {
   return {Environment.getContext().getRegisterBudget(),
-          Environment.getCapabilities(),
+          Environment.getCapabilities(*F.getParent()),
           Environment.getAddressSpaces(*F.getParent())};
 }
 

@@ -5,6 +5,7 @@
 #include "Compiler/GenUpdateCB.h"
 #include "Compiler/InitializePasses.h"
 #include "Compiler/LegalizationPass.hpp"
+#include "Compiler/LegalizeSignatures.h"
 #include "Compiler/VerifyLegal.h"
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
 #include "Optimizer/Continuations/SplitAsync.h"
@@ -41,6 +42,8 @@ template <typename VisitorT> void forEachPass(VisitorT Visit) {
                                            initializeBreakStructPhiNodesPass});
   // Before legalization, while a boolean still takes one bit of the frame.
   Visit(PassEntry<SplitAsyncPass>{"igc-split-async", initializeSplitAsyncPass});
+  Visit(PassEntry<LegalizeSignaturesPass>{"igc-legalize-signatures",
+                                          initializeLegalizeSignaturesPass});
   Visit(PassEntry<LegalizationPass>{"igc-legalization",
                                     initializeLegalizationPass});
   Visit(PassEntry<VerifyLegalPass>{"igc-verify-legal",

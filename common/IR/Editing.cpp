@@ -97,3 +97,11 @@ bool IGC::deleteUnreachableBlocks(Function &F) {
     Block->eraseFromParent();
   return true;
 }
+
+void IGC::setIncoming(PHINode &Phi,
+                      ArrayRef<std::pair<Value *, BasicBlock *>> Entries) {
+  for (unsigned Count = Phi.getNumIncomingValues(); Count != 0; --Count)
+    Phi.removeIncomingValue(Count - 1, /*DeletePHIIfEmpty=*/false);
+  for (auto [V, From] : Entries)
+    Phi.addIncoming(V, From);
+}

@@ -17,6 +17,11 @@ llvm::Instruction &getFirstPoint(llvm::BasicBlock &Block);
 /// an invoke exists only on its normal edge, which may get a block for that.
 llvm::Instruction &getPointAfter(llvm::Value &V, llvm::Function &F);
 
+/// Replaces all entries of \p Phi, in time linear in their number.
+void setIncoming(
+    llvm::PHINode &Phi,
+    llvm::ArrayRef<std::pair<llvm::Value *, llvm::BasicBlock *>> Entries);
+
 /// Returns those of \p Pure that nothing but others of them keeps alive, cycles
 /// included. They must have no side effects.
 llvm::SmallVector<llvm::Instruction *>

@@ -61,6 +61,23 @@ declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID ID,
 #endif
 }
 
+inline llvm::Intrinsic::ID lookUpIntrinsic(llvm::StringRef Name) {
+#if LLVM_VERSION_MAJOR >= 20
+  return llvm::Intrinsic::lookupIntrinsicID(Name);
+#else
+  return llvm::Function::lookupIntrinsicID(Name);
+#endif
+}
+
+/// Moves all blocks of \p From to the end of \p To.
+inline void moveBlocks(llvm::Function &From, llvm::Function &To) {
+#if LLVM_VERSION_MAJOR >= 16
+  To.splice(To.end(), &From);
+#else
+  To.getBasicBlockList().splice(To.end(), From.getBasicBlockList());
+#endif
+}
+
 /// An unset lane of a shuffle's mask gives undef before LLVM 17.
 constexpr bool UnsetShuffleLaneIsPoison = LLVM_VERSION_MAJOR >= 17;
 

@@ -188,6 +188,8 @@ bool PassChecker::transform(Outcome &Result, const Transform &Apply,
   bool ReportsChange = Apply(M, Context);
   Result.Text = print(M);
   Result.Errors = Context.GetError();
+  Result.Warnings = Context.GetWarning();
+  EXPECT_TRUE(AllowsWarnings || Result.Warnings.empty()) << Result.Warnings;
   Result.Remarks = *Own.Log;
   if (!isValid(M, "output"))
     return ReportsChange;

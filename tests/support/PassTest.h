@@ -37,8 +37,8 @@ legacyPipeline(std::function<void(llvm::legacy::PassManagerBase &)> AddPasses);
 class Outcome {
 public:
   std::string Before, Text;
-  /// The context's errors, one on each line.
-  std::string Errors;
+  /// The context's errors and warnings, one on each line.
+  std::string Errors, Warnings;
   std::vector<std::string> Remarks;
   /// The inputs, over all functions, on which both versions were run.
   unsigned NumCompared = 0;
@@ -87,7 +87,8 @@ protected:
   PassChecker();
 
   /// Transforms \p IR, and fails the test unless:
-  /// 1. the verifier accepts input and output, and no error is reported;
+  /// 1. the verifier accepts input and output, and no error is reported, nor a
+  ///    warning unless AllowsWarnings;
   /// 2. the output is legal, if ExpectsLegalOutput;
   /// 3. each function behaves as before wherever the original is defined, which
   ///    must be on some input for each one that is neither internal nor used,
@@ -125,6 +126,8 @@ protected:
   bool ChecksBehavior = true;
   /// Turn this off only for a utility that is not meant to run twice.
   bool ChecksSecondRun = true;
+
+  bool AllowsWarnings = false;
 
   /// Fails the test if any input cannot be compared.
   bool ComparesEveryInput = false;

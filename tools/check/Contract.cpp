@@ -2,8 +2,7 @@
 
 #include "tools/check/Contract.h"
 
-#include "Compiler/Legality/Legality.h"
-#include "Compiler/PassEnvironment.h"
+#include "Compiler/LegalTarget.h"
 
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/raw_ostream.h"
@@ -14,6 +13,11 @@ namespace IGC::check {
 
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
   Options.AllowsInexactDivision = true;
+  if (const auto &Back = Context.getNamedBackEnd();
+      Back && !Back->takes(BackEnd::Freeze)) {
+    Options.Fixed.AllowsPoison = false;
+    Options.Machine.FreezesResults = true;
+  }
   const CompOptions &Module = Context.getCompilerOption();
   Options.IsRelaxed = Module.FastRelaxedMath;
   Options.Machine.Floats.AssumesNoNaNs |= !Context.getPreserveNaN().value_or(
@@ -28,10 +32,11 @@ std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {
   std::string List;
   raw_string_ostream OS(List);
   ModuleSlotTracker Slots(&M, /*ShouldInitializeAllMetadata=*/false);
+  LegalizeOptions Target = getTargetOptions(M, PassEnvironment(Context));
   for (Function &F : M) {
     if (isExemptFromLegality(F, Context))
       continue;
-    for (auto [I, Rule] : findIllegalInstructions(F, Context.platform)) {
+    for (auto [I, Rule] : findShortfalls(F, Target).Errors) {
       OS << "@" << F.getName() << ": illegal " << Rule << ":";
       I->print(OS, Slots);
       OS << '\n';

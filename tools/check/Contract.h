@@ -11,7 +11,7 @@ class CodeGenContext;
 namespace IGC::check {
 
 /// Allows division its bounds, and compares to ignore NaNs if the context
-/// says that they may.
+/// says that they may. A back end with no freeze gets no poison.
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options);
 
 /// Whether the legalizer leaves \p F alone, as one that the back end ignores.

@@ -31,6 +31,16 @@ private:
   StringSaver Names{Storage};
 };
 
+class BackEndParser : public cl::parser<const BackEnd *> {
+public:
+  using parser::parser;
+
+  void initialize() {
+    for (const BackEnd &Known : BackEnd::getKnown())
+      addLiteralOption(Known.getName(), &Known, Known.getName());
+  }
+};
+
 /// Refuses a bad list while the command line is still being read.
 class RegkeyParser : public cl::parser<std::string> {
 public:
@@ -54,6 +64,11 @@ enum class Stepping : unsigned short {
 cl::opt<const KnownPlatform *, false, PlatformParser>
     Platform(cl::desc("Platform (default tgllp):"), cl::ZeroOrMore,
              cl::cat(getFlagCategory()));
+
+cl::opt<const BackEnd *, false, BackEndParser>
+    Back("backend", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+         cl::desc("The back end that the output is for (default igc). Once it "
+                  "is named, what cannot be lowered for it is an error"));
 
 cl::opt<Stepping>
     Revision("rev-id", cl::desc("Stepping of the platform"), cl::ZeroOrMore,
@@ -105,6 +120,8 @@ ContextSettings IGC::getSettingsFromFlags() {
     Settings.Platform =
         PLATFORM{Row->Product, Row->Core,
                  static_cast<unsigned short>(Revision.getValue())};
+  if (const BackEnd *Named = Back)
+    Settings.Back = *Named;
   for (const std::string &List : RegkeyLists)
     cantFail(Settings.Keys.parse(List));
   if (PreserveNaN.getNumOccurrences())

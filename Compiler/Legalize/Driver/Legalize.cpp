@@ -1,7 +1,8 @@
 // Legalize.cpp - Drives the rules until a function is legal.
 //
 //   1. sweep    List the few instructions that may need work. Edit nothing.
-//   2. refuse   Check those. Nothing can fail after this.
+//   2. refuse   Check those. Nothing can fail after this, and what may stay
+//               is passed over from now on.
 //   3. rewrite  Run the phases of Legalizer::run until none has work.
 //
 // What a rule builds may be illegal, and is looked at in turn. The rest of the
@@ -13,7 +14,7 @@
 #include "Compiler/Legalize/Driver/Rules.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Widths/IntegerWidths.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 #include "common/IR/Editing.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
@@ -133,7 +134,7 @@ void Legalizer::buildLoops() {
     auto [I, Row] = Loops.pop_back_val();
     if (Rewriter::isErased(*I))
       continue;
-    if (I->use_empty())
+    if (I->use_empty() && !I->mayHaveSideEffects())
       R.replace(*I, PoisonValue::get(I->getType()));
     else
       apply(*Row, *I);
@@ -163,7 +164,11 @@ void Legalizer::visit(Instruction &I) {
   if (!Row && !IsUnusual)
     return;
   Found.HasUnusualValues |= IsUnusual;
+  if (Found.Staying.count(&I))
+    return;
   for (; Row; Row = matchRule(I, R, Row).First) {
+    if (Row->isLack())
+      return (void)Found.Staying.insert({&I, describeLack(I, *Row, R)});
     if (Row->RewriteAll)
       return (void)Late.insert(&I);
     if (Row->Traits & rule::BuildsLoop)
@@ -185,10 +190,21 @@ bool Legalizer::apply(const Rule &Row, Instruction &I) {
   return Fired;
 }
 
+static std::vector<Obstruction> listStaying(const Findings &Found) {
+  std::vector<Obstruction> List;
+  for (const auto &[I, Reason] : Found.Staying)
+    if (!Rewriter::isErased(*I))
+      List.push_back({I, Reason});
+  return List;
+}
+
 static LegalizeResult rewrite(Rewriter &R, Findings &Found, Scope Extent) {
   if (!Found.Candidates.empty() || !Found.Batches.empty() || Found.Returns > 1)
     Legalizer(R, Found, Extent).run();
+  if (Extent == Scope::Function && !R.takes(BackEnd::AnyStructure))
+    tidyStructure(R);
   LegalizeResult Result;
+  Result.Left = listStaying(Found);
   Result.Changed = R.getEditCount() != 0;
   Result.InstructionCount =
       R.hasChangedCFG()
@@ -205,9 +221,10 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
     return *Refusal;
 
   // Unreachable code can use a value before it is defined, or in its own
-  // definition, and the rules for unusual values follow definitions.
+  // definition, and the rules for unusual values follow definitions. Nor has it
+  // a place in the order of dominance.
   LegalizeResult Result;
-  bool WasUnusual = Found.HasUnusualValues;
+  bool WasUnusual = Found.HasUnusualValues || !R.takes(BackEnd::AnyStructure);
   if (!WasUnusual || !deleteUnreachableBlocks(F)) {
     Result = rewrite(R, Found, Scope::Function);
     // If the rules built the first such value, a second run would delete it.
@@ -218,6 +235,14 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
   assert(!Result.Refused && "the first sweep has checked all that is left");
   Result.Changed = true;
   return Result;
+}
+
+std::vector<Obstruction> IGC::findWhatStays(Function &F,
+                                            const LegalizeOptions &Options) {
+  Rewriter R(F, Options);
+  Findings Found = sweep(R);
+  findRefusal(Found, R);
+  return listStaying(Found);
 }
 
 LegalizeResult IGC::legalize(Instruction &I, const LegalizeOptions &Options) {

@@ -4,7 +4,7 @@
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Legalize/Types.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -46,7 +46,8 @@ static Type *getStoredType(const Instruction &I) {
 /// Whether \p I passes its values on as they are, to or from a signature.
 static bool isPassThrough(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  return Call ? Call->getIntrinsicID() == Intrinsic::not_intrinsic
+  return Call ? Call->getIntrinsicID() == Intrinsic::not_intrinsic ||
+                    target::isOwnIntrinsic(*Call->getCalledFunction())
               : isa<ReturnInst, ResumeInst>(I);
 }
 
@@ -88,6 +89,14 @@ Refusal IGC::findMergeRefusal(const ReturnInst &Exit, TypeInfo &Types) {
   return findOversizedValue(Exit, Types);
 }
 
+std::string IGC::describeLack(const Instruction &I, const Rule &Row,
+                              const Rewriter &R) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return ("back end '" + R.getOptions().Back->getName() + "' has no " +
+          (Call ? Call->getCalledFunction()->getName() : Row.Name))
+      .str();
+}
+
 static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
   TypeInfo &Types = R.getTypes();
   const DataLayout &Layout = R.getLayout();
@@ -99,6 +108,9 @@ static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
     return std::nullopt;
   unsigned Traits = Row ? Row->Traits : rule::None;
 
+  bool HasRewrite = Row && !Row->isLack();
+  if (Row && !HasRewrite && !IsOdd)
+    return describeLack(I, *Row, R);
   if (Refusal Reason = findOversizedValue(I, Types))
     return Reason;
   if (Type *Stored = getStoredType(I);
@@ -107,7 +119,7 @@ static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
     return "a scalable vector has no fixed size";
   if (IsOdd && I.isAtomic())
     return "the target has no atomic access of this width";
-  if (IsOdd && !Row && !isKnownToWidthLowering(I))
+  if (IsOdd && !HasRewrite && !isKnownToWidthLowering(I))
     return "this operation exists only for 8, 16, 32 and 64 bits";
   if (hasNoRoomForCode(I))
     return NoRoom;
@@ -180,22 +192,43 @@ static bool mayBecomeExit(const ReturnInst &Return, Rewriter &R) {
 /// A quick test for most of what real kernels need rewritten.
 static bool isNeverRefused(const Instruction &I) {
   if (isa<BinaryOperator, CmpInst, SelectInst>(I))
-    return I.getType()->isFloatTy() || I.getType()->isIntegerTy(1);
+    return (I.getType()->isFloatTy() || I.getType()->isIntegerTy(1)) &&
+           I.getOperand(1)->getType()->getScalarSizeInBits() <= 64;
   // OpenCL's longest vector is far within the limits, whatever its lanes are.
-  return isa<StoreInst, InsertElementInst>(I) &&
+  return isa<StoreInst, InsertElementInst>(I) && !I.isAtomic() &&
          isConstantVector(*I.getOperand(0)) &&
-         getLaneCount(I.getOperand(0)->getType()) <= 16;
+         getLaneCount(I.getOperand(0)->getType()) <= 16 &&
+         I.getOperand(0)->getType()->getScalarSizeInBits() <= 64;
 }
 
-std::optional<LegalizeResult> IGC::findRefusal(const Findings &Found,
-                                               Rewriter &R) {
+/// What a pass can only get wrong, such as an odd width, never stays.
+static bool mayStay(const Instruction &I, Rewriter &R) {
+  const Rule *Row = matchRule(I, R).First;
+  TypeInfo &Types = R.getTypes();
+  return !R.getOptions().IsBackEndNamed && Row && Row->Traits & rule::MayStay &&
+         (isPassThrough(I) || !hasType(I, [&](Type *T) {
+            return Types.holdsOddWidth(T) ||
+                   (T->isAggregateType() && !I.isAtomic() && !I.isEHPad() &&
+                    Types.isIrregular(T));
+          }));
+}
+
+std::optional<LegalizeResult> IGC::findRefusal(Findings &Found, Rewriter &R) {
   SmallVector<ArrayRef<Instruction *>> Lists = {Found.Candidates};
   append_range(Lists, make_second_range(Found.Batches));
+  std::optional<LegalizeResult> First;
   for (ArrayRef<Instruction *> List : Lists)
-    for (Instruction *I : List)
-      if (Found.HasUnusualValues || !isNeverRefused(*I))
-        if (Refusal Reason = findInstructionRefusal(*I, R))
-          return {{false, 0, I, *Reason}};
+    for (Instruction *I : List) {
+      if (!Found.HasUnusualValues && isNeverRefused(*I))
+        continue;
+      Refusal Reason = findInstructionRefusal(*I, R);
+      if (Reason && mayStay(*I, R))
+        Found.Staying[I] = *Reason;
+      else if (Reason && !First)
+        First = {false, 0, I, *Reason};
+    }
+  if (First)
+    return First;
 
   SmallVector<ReturnInst *> Exits;
   if (Found.Returns > 1)

@@ -6,8 +6,9 @@
 #include "Compiler/Legalize/Driver/Rules.h"
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Limits.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -21,25 +22,28 @@ static constexpr Rule Rules[] = {
    nullptr},
 #define BATCH(Name, Class, Guard, Function, Traits)                            \
   {Name, Traits, nullptr, Function},
+#define LACK(Name, Class, Guard) {Name, MayStay, nullptr, nullptr},
 #include "Compiler/Legalize/Rewrites/Rules.def"
 };
 } // namespace IGC::rule
 
 using rule::Rules;
 
-template <typename... IDs>
-static bool calls(const IntrinsicInst &I, IDs... AnyOf) {
-  return ((I.getIntrinsicID() == AnyOf) || ...);
-}
-
 static Type *getValueType(const StoreInst &I) {
   return I.getValueOperand()->getType();
 }
 
-static bool hasOddIndex(const Instruction &I) {
+static bool hasOddIndex(const Instruction &I, const Rewriter &R) {
   unsigned First = isa<GetElementPtrInst>(I) ? 1 : I.getNumOperands() - 1;
   return any_of(drop_begin(I.operands(), First),
-                [](const Value *V) { return hasOddLanes(V->getType()); });
+                [&](const Value *V) { return isOddSelector(V->getType(), R); });
+}
+
+static bool namesMissingLane(const Instruction &I) {
+  const auto *Vector = dyn_cast<FixedVectorType>(I.getOperand(0)->getType());
+  const auto *Index =
+      dyn_cast<ConstantInt>(I.getOperand(I.getNumOperands() - 1));
+  return Vector && Index && Index->uge(Vector->getNumElements());
 }
 
 /// Whether \p V is a compare that no rewrite turns into a negation.
@@ -49,8 +53,45 @@ static bool staysACompare(const Value *V) {
          !hasOddLanes(Compare->getOperand(0)->getType());
 }
 
-static bool isIrregularAggregate(Type *T, TypeInfo &Types) {
-  return T->isAggregateType() && Types.isIrregular(T);
+static bool isHostType(const Type *T) {
+  return isa<ScalableVectorType>(T) ||
+         (T->isFPOrFPVectorTy() && T->getScalarSizeInBits() > 64);
+}
+
+/// What only passes a value on, to or from a signature, is none.
+static bool isHostForm(const Instruction &I) {
+  if (isa<InvokeInst, IndirectBrInst, CallBrInst, VAArgInst>(I) ||
+      I.isEHPad() || I.isExceptionalTerminator())
+    return true;
+  if (isa<CallInst, ReturnInst, BitCastInst, ExtractValueInst, InsertValueInst>(
+          I))
+    return false;
+  return isHostType(I.getType()) || any_of(I.operands(), [](const Value *V) {
+           return isHostType(V->getType());
+         });
+}
+
+static bool isRotation(const IntrinsicInst &I) {
+  return (I.getIntrinsicID() == Intrinsic::fshl ||
+          I.getIntrinsicID() == Intrinsic::fshr) &&
+         I.getArgOperand(0) == I.getArgOperand(1) &&
+         (I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(16));
+}
+
+/// Whether the back end lacks the intrinsic, even for one lane.
+static bool isLacked(const IntrinsicInst &I, Rewriter &R) {
+  const Function &Callee = *I.getCalledFunction();
+  if (!I.getIntrinsicID() || Callee.isTargetIntrinsic())
+    return !(R.takes(BackEnd::GenISA) &&
+             Callee.getName().take_front(10) == "llvm.genx.") &&
+           !isOwnIntrinsic(Callee);
+  Type *Subject = I.arg_size() ? I.getArgOperand(0)->getType() : I.getType();
+  if (!R.takes(I.getIntrinsicID(), Subject))
+    return !(R.takes(BackEnd::GenISA) && R.getOptions().Target.HasRotate &&
+             isRotation(I));
+  return hasIrregularLanes(I.getType()) ||
+         (isHostType(Subject) && !R.takes(BackEnd::HostForm)) ||
+         (R.getTypes().isSplitVector(Subject) && !isLaneWise(I));
 }
 
 static bool hasUnusualValue(const Instruction &I, Rewriter &R) {
@@ -62,10 +103,15 @@ static bool hasUnusualValue(const Instruction &I, Rewriter &R) {
   return R.getTypes().isUnusual(I.getType());
 }
 
+static bool isWanted(const Rule &Row, const Rewriter &R) {
+  return !(Row.Traits & rule::Optional) ||
+         (R.takes(BackEnd::GenISA) && !R.getOptions().SkipsOptionalRules);
+}
+
 /// Looks only at the rules from \p From on that have the traits \p Needed.
 template <unsigned Needed, typename InstT>
 LLVM_ATTRIBUTE_ALWAYS_INLINE static const Rule *
-matchGuards(const InstT &Subject, bool IsUnusual, Rewriter &R,
+matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
             const Rule *From) {
   unsigned Opcode = Subject.getOpcode();
   Type *T = Subject.getType();
@@ -73,29 +119,35 @@ matchGuards(const InstT &Subject, bool IsUnusual, Rewriter &R,
   const DataLayout &Layout = R.getLayout();
   const LegalizeOptions &Options = R.getOptions();
   const PlatformCapabilities &GPU = Options.Target;
+  auto Lacks = [&](BackEnd::Form Form) { return !R.takes(Form); };
+  auto TakesFloat = [&](Intrinsic::ID ID) {
+    return R.takes(ID, Type::getFloatTy(T->getContext()));
+  };
 
-  unsigned Unwanted = Options.SkipsOptionalRules ? rule::Optional : rule::None;
   const Rule *Row = Rules;
 #define RULE(Name, Class, Guard, ...)                                          \
   if constexpr (std::is_base_of_v<Class, InstT> ||                             \
                 std::is_base_of_v<InstT, Class>)                               \
     if ((Row->Traits & Needed) == Needed && isa<Class>(&Subject))              \
       if ([[maybe_unused]] const auto &I = cast<Class>(Subject);               \
-          (Guard) && Row >= From && !(Row->Traits & Unwanted))                 \
+          (Guard) && Row >= From && isWanted(*Row, R))                         \
         return Row;                                                            \
   ++Row;
 #define BATCH RULE
+#define LACK(Name, Class, Guard) RULE(Name, Class, Guard, )
 #include "Compiler/Legalize/Rewrites/Rules.def"
   return nullptr;
 }
 
 static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
   bool IsUnusual = hasUnusualValue(I, R);
+  bool IsLacked = isa<IntrinsicInst>(I) && isLacked(cast<IntrinsicInst>(I), R);
   switch (I.getOpcode()) {
 #define HANDLE_INST(Number, Opcode, Class)                                     \
   case Number:                                                                 \
-    return {matchGuards<rule::None>(cast<Class>(I), IsUnusual, R, From),       \
-            IsUnusual};
+    return {                                                                   \
+        matchGuards<rule::None>(cast<Class>(I), IsUnusual, IsLacked, R, From), \
+        IsUnusual};
 #define HANDLE_USER_INST(Number, Opcode, Class)
 #include "llvm/IR/Instruction.def"
   default:
@@ -107,7 +159,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE static Match
 matchQuickly(const Instruction &I, Rewriter &R, unsigned &DebugCalls) {
   const Rule *Row = nullptr;
   auto HasNoRule = [&]() __attribute__((always_inline)) {
-    return !(Row = matchGuards<rule::Common>(I, false, R, Rules));
+    return !(Row = matchGuards<rule::Common>(I, false, false, R, Rules));
   };
   if (R.getFilter().isLegal(I, HasNoRule) || Row) {
     assert(Row == matchFully(I, R, Rules).First &&
@@ -115,7 +167,7 @@ matchQuickly(const Instruction &I, Rewriter &R, unsigned &DebugCalls) {
     return {Row, false};
   }
   Match M = matchFully(I, R, Rules);
-  if (isa<DbgInfoIntrinsic>(I))
+  if (isa<DbgInfoIntrinsic>(I) && !M.First)
     ++DebugCalls;
   else if (isa<CallInst>(I) && !M.First && !M.IsUnusual)
     R.getFilter().noteLegal(cast<CallInst>(I));

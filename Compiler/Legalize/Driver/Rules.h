@@ -4,12 +4,14 @@
 
 #include "Compiler/Legalize/Rewriter.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace IGC {
 
 namespace rule {
 enum Trait : unsigned {
   None = 0,
-  /// Legal IR does not demand it: it is for the back end's sake.
+  /// Legal IR does not demand it: it is for the sake of Intel's back end.
   Optional = 1,
   /// It splits its block.
   BuildsLoop = 2,
@@ -20,23 +22,26 @@ enum Trait : unsigned {
   BuildsLegal = 16,
   /// It may apply to a form that QuickFilter.h accepts.
   Common = 32,
+  /// If it cannot be applied, that is an error only for a named back end.
+  MayStay = 64,
 };
 } // namespace rule
 
 struct Rule {
   const char *Name;
   unsigned Traits;
-  /// One of these two is null.
+  /// If both are null, the form has no rewrite, and Name says what it is.
   llvm::Value *(*Rewrite)(llvm::Instruction &, Rewriter &);
   void (*RewriteAll)(llvm::ArrayRef<llvm::Instruction *>, Rewriter &);
+
+  bool isLack() const { return !Rewrite && !RewriteAll; }
 };
 
 struct Match {
   /// The first rule whose guard holds, or null.
   const Rule *First;
   /// Whether it has a value that may need work whatever the operation is: an
-  /// odd width, an i1 inside a vector or an aggregate, or a constant
-  /// expression.
+  /// irregular one other than i1, a split aggregate, or a constant expression.
   bool IsUnusual;
 };
 
@@ -56,6 +61,8 @@ struct Findings {
   llvm::SmallVector<
       std::pair<const Rule *, llvm::SmallVector<llvm::Instruction *, 32>>, 1>
       Batches;
+  /// Candidates that cannot be lowered and may stay, with the reason.
+  llvm::MapVector<const llvm::Instruction *, std::string> Staying;
   bool HasUnusualValues = false;
   unsigned Returns = 0;
   /// Debug intrinsics do not count.

@@ -1,5 +1,5 @@
-// Aggregates.cpp - Splits the structs and arrays that hold an i1 or an odd
-// width into their leaves.
+// Aggregates.cpp - Splits the structs and arrays that the back end
+// cannot move into their leaves.
 //
 // Each operation becomes one for every leaf, and a chain of insertvalues puts
 // the results together. Every extractvalue then skips such chains, so only

@@ -4,7 +4,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/PatternMatch.h"
@@ -129,4 +129,36 @@ Value *IGC::lowerCompareOfTrunc(ICmpInst &I, Rewriter &R) {
   return B.CreateICmp(
       I.getPredicate(), X,
       B.CreateIntCast(I.getOperand(1), X->getType(), I.isSigned()));
+}
+
+bool IGC::isLackedInBetween(Type *T, Rewriter &R) {
+  if (R.takes(BackEnd::BFloat) && R.takes(BackEnd::AnyStructure))
+    return false;
+  auto *Pointer = dyn_cast<PointerType>(T);
+  Type *Pointee = Pointer ? compat::getPointeeType(Pointer) : nullptr;
+  return T->isBFloatTy() || (Pointee && !R.takes(BackEnd::AnyStructure) &&
+                             R.getTypes().isIrregular(Pointee));
+}
+
+// bitcast (bitcast i16 %x to bfloat) to half
+//   --> bitcast %x to half
+Value *IGC::bypassBitCast(BitCastInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  if (I.use_empty())
+    return PoisonValue::get(I.getType());
+  if (isa<UndefValue>(I.getOperand(0)))
+    return B.CreateBitCast(I.getOperand(0), I.getType());
+  if (auto *Known = dyn_cast<ConstantFP>(I.getOperand(0));
+      Known && !I.getType()->isBFloatTy())
+    return buildBitCast(B, B.getInt(Known->getValueAPF().bitcastToAPInt()),
+                        I.getType());
+  auto *First = dyn_cast<CastInst>(I.getOperand(0));
+  if (!First || !isLackedInBetween(First->getType(), R))
+    return nullptr;
+  if (isa<BitCastInst>(First))
+    return buildBitCast(B, First->getOperand(0), I.getType());
+  return I.getType()->isPointerTy()
+             ? B.CreateCast(First->getOpcode(), First->getOperand(0),
+                            I.getType())
+             : nullptr;
 }

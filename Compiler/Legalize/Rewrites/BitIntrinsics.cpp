@@ -3,7 +3,6 @@
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
 #include "Compiler/Legalize/Arithmetic.h"
-#include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Types.h"
 #include "Compiler/Target/GenISA.h"
 
@@ -23,15 +22,30 @@ static SmallVector<Value *> splitIntoWords(IRBuilderBase &B, Value *V) {
   return Words;
 }
 
+/// Exchanges the neighbouring groups of \p Size bits in \p Word.
+static Value *swapGroups(IRBuilderBase &B, Value *Word, unsigned Size) {
+  uint32_t Lower = UINT32_MAX / ((1u << Size) + 1);
+  Value *Down = B.CreateAnd(B.CreateLShr(Word, Size), Lower);
+  return B.CreateOr(Down, B.CreateShl(B.CreateAnd(Word, Lower), Size));
+}
+
+static Value *reverseBytes(Value *Word, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  if (R.takes(Intrinsic::bswap, Word->getType()))
+    return B.CreateUnaryIntrinsic(Intrinsic::bswap, Word);
+  return swapGroups(B, swapGroups(B, R.freeze(Word), 8), 16);
+}
+
 static Value *reverseBits(Value *Word, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Type *Lane = B.getInt32Ty();
-  Function *Reverse = declareGenISA(
-      *R.getFunction().getParent(), GenISA::BFRev,
-      FunctionType::get(Lane, {Lane}, /*isVarArg=*/false), {Lane});
-  return buildLanes(B, Word->getType(), [&](unsigned Index) {
-    return B.CreateCall(Reverse, getLane(B, Word, Index));
-  });
+  if (R.getOptions().EmitsGenISA)
+    return callGenISA(GenISA::BFRev, Word, R);
+  if (R.takes(Intrinsic::bitreverse, Word->getType()))
+    return B.CreateUnaryIntrinsic(Intrinsic::bitreverse, Word);
+  Word = R.freeze(Word);
+  for (unsigned Size : {1, 2, 4})
+    Word = swapGroups(B, Word, Size);
+  return reverseBytes(Word, R);
 }
 
 // bitreverse or bswap
@@ -45,9 +59,8 @@ Value *IGC::lowerBitReversal(IntrinsicInst &I, Rewriter &R) {
 
   Value *Result = nullptr;
   for (Value *Word : Words) {
-    Word = I.getIntrinsicID() == Intrinsic::bswap
-               ? B.CreateUnaryIntrinsic(Intrinsic::bswap, Word)
-               : reverseBits(Word, R);
+    Word = I.getIntrinsicID() == Intrinsic::bswap ? reverseBytes(Word, R)
+                                                  : reverseBits(Word, R);
     Word = B.CreateZExt(Word, Padded);
     Position -= WordBits;
     if (Position != 0)
@@ -58,15 +71,47 @@ Value *IGC::lowerBitReversal(IntrinsicInst &I, Rewriter &R) {
                        I.getType());
 }
 
+/// Counts the ones, or the zeros at one end, with the intrinsics that there
+/// are.
+static Value *countInWord(Intrinsic::ID Count, Value *Word, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  if (R.takes(Count, Word->getType()))
+    return Count == Intrinsic::ctpop
+               ? B.CreateUnaryIntrinsic(Count, Word)
+               : B.CreateBinaryIntrinsic(Count, Word, B.getFalse());
+  Word = R.freeze(Word);
+  if (Count == Intrinsic::cttz) {
+    Value *Borrowed = B.CreateSub(Word, constantLike(Word, 1));
+    return countInWord(Intrinsic::ctpop,
+                       B.CreateAnd(Borrowed, B.CreateNot(Word)), R);
+  }
+  for (unsigned Size = 1; Size != WordBits; Size *= 2) {
+    Value *Upper = B.CreateLShr(Word, Size);
+    if (Count == Intrinsic::ctlz) {
+      // The highest one spreads downward.
+      Word = B.CreateOr(Word, Upper);
+    } else {
+      // Each group adds up the counts of its halves.
+      uint32_t Lower = UINT32_MAX / ((1u << Size) + 1);
+      Upper = B.CreateAnd(Upper, Lower);
+      Word = B.CreateAdd(B.CreateAnd(Word, Lower), Upper);
+    }
+  }
+  return Count == Intrinsic::ctlz
+             ? countInWord(Intrinsic::ctpop, B.CreateNot(Word), R)
+             : Word;
+}
+
 /// Counts the zeros before the first set bit. \p Words end with the one that
 /// the count starts in.
-static Value *countZeros(IRBuilderBase &B, Intrinsic::ID Count,
+static Value *countZeros(Rewriter &R, Intrinsic::ID Count,
                          ArrayRef<Value *> Words) {
+  IRBuilderBase &B = R.getBuilder();
   Value *Result = nullptr;
   unsigned Before = Words.size() * WordBits;
   for (Value *Word : Words) {
     Before -= WordBits;
-    Value *Here = B.CreateBinaryIntrinsic(Count, Word, B.getFalse());
+    Value *Here = countInWord(Count, Word, R);
     if (Before != 0)
       Here = B.CreateAdd(Here, constantLike(Here, Before));
     Result = Result ? B.CreateSelect(B.CreateIsNull(Word), Result, Here) : Here;
@@ -86,7 +131,7 @@ Value *IGC::lowerBitCount(IntrinsicInst &I, Rewriter &R) {
 
   Value *Result = nullptr;
   if (I.getIntrinsicID() == Intrinsic::ctlz) {
-    Result = countZeros(B, Intrinsic::ctlz, Words);
+    Result = countZeros(R, Intrinsic::ctlz, Words);
     if (Padding != 0)
       Result = B.CreateSub(Result, constantLike(Result, Padding));
   } else if (I.getIntrinsicID() == Intrinsic::cttz) {
@@ -94,10 +139,10 @@ Value *IGC::lowerBitCount(IntrinsicInst &I, Rewriter &R) {
     if (Padding != 0)
       Words.back() = B.CreateOr(Words.back(), uint64_t(1) << Bits % WordBits);
     std::reverse(Words.begin(), Words.end());
-    Result = countZeros(B, Intrinsic::cttz, Words);
+    Result = countZeros(R, Intrinsic::cttz, Words);
   } else {
     for (Value *Word : Words) {
-      Value *Ones = B.CreateUnaryIntrinsic(Intrinsic::ctpop, Word);
+      Value *Ones = countInWord(Intrinsic::ctpop, Word, R);
       Result = Result ? B.CreateAdd(Result, Ones) : Ones;
     }
   }
@@ -115,8 +160,18 @@ Value *IGC::lowerFunnelShift(IntrinsicInst &I, Rewriter &R) {
   if (Bits == 1)
     return IsLeft ? High : Low;
 
-  Value *Amount =
-      B.CreateURem(R.freeze(I.getArgOperand(2)), constantLike(Low, Bits));
+  if (auto *Known = dyn_cast<ConstantInt>(I.getArgOperand(2))) {
+    unsigned Amount = Known->getValue().urem(Bits);
+    if (Amount == 0)
+      return IsLeft ? High : Low;
+    unsigned Up = IsLeft ? Amount : Bits - Amount;
+    High = B.CreateShl(High, Up);
+    return B.CreateOr(High, B.CreateLShr(Low, Bits - Up));
+  }
+
+  Value *Amount = R.freeze(I.getArgOperand(2));
+  Amount = isPowerOf2_32(Bits) ? B.CreateAnd(Amount, Bits - 1)
+                               : B.CreateURem(Amount, constantLike(Low, Bits));
   // Two steps, because a shift by all N bits would be poison.
   Value *Rest = B.CreateSub(constantLike(Low, Bits - 1), Amount);
   High = IsLeft ? B.CreateShl(High, Amount)

@@ -37,7 +37,7 @@ Value *IGC::lowerBoolSelect(SelectInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *Condition = I.getCondition();
   // Freeze: unlike a select, `and` and `or` pass on either operand's poison.
-  if (Condition->getType() == I.getType()) {
+  if (Condition->getType() == I.getType() && R.takes(BackEnd::Freeze)) {
     if (match(I.getFalseValue(), m_Zero()))
       return B.CreateAnd(Condition, R.freeze(I.getTrueValue()));
     if (match(I.getTrueValue(), m_One()))
@@ -84,6 +84,21 @@ Value *IGC::lowerBoolArithmetic(BinaryOperator &I, Rewriter &R) {
     // The one defined divisor is 1, and the one defined shift is by 0.
     return I.getOperand(0);
   }
+}
+
+// trunc (lshr (bitcast <4 x i1> %v to i4), 2) to i1
+//   --> extractelement %v, 2
+Value *IGC::lowerBitOfVector(TruncInst &I, Rewriter &R) {
+  Value *Bits = I.getOperand(0), *Vector = nullptr;
+  uint64_t Index = 0;
+  if (Value *Whole = nullptr;
+      match(Bits, m_LShr(m_Value(Whole), m_ConstantInt(Index))))
+    Bits = Whole;
+  if (!match(Bits, m_BitCast(m_Value(Vector))) ||
+      !isBoolVector(Vector->getType()) ||
+      Index >= getLaneCount(Vector->getType()) || R.getLayout().isBigEndian())
+    return nullptr;
+  return getLane(R.getBuilder(), Vector, Index);
 }
 
 // trunc %x to i1

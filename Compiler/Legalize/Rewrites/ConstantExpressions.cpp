@@ -15,6 +15,10 @@ static bool isPlainAddress(const ConstantExpr &E,
   if (E.getOpcode() == Instruction::AddrSpaceCast &&
       isLoweredAddrSpaceCast(E, Options))
     return false;
+  // The types inside must be open to the other rewrites.
+  if (!Options.Back->takes(BackEnd::AnyStructure))
+    return E.getOpcode() == Instruction::BitCast &&
+           isa<Function>(E.getOperand(0));
   return E.getType()->isPointerTy() &&
          (E.isCast() || E.getOpcode() == Instruction::GetElementPtr) &&
          none_of(E.operands(),

@@ -166,3 +166,13 @@ Value *IGC::extendBFloat(FPExtInst &I, Rewriter &R) {
   return B.CreateFPExt(
       B.CreateFPExt(I.getOperand(0), withFloatLanes(I.getType())), I.getType());
 }
+
+// convert.from.fp16(%bits)
+//   --> fpext (bitcast %bits to half), and likewise the other way
+Value *IGC::convertHalfBits(IntrinsicInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *X = I.getArgOperand(0);
+  return I.getType()->isIntegerTy()
+             ? toBits(B, B.CreateFPCast(X, B.getHalfTy()))
+             : B.CreateFPCast(B.CreateBitCast(X, B.getHalfTy()), I.getType());
+}

@@ -14,7 +14,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/FloatFormat.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -184,8 +184,13 @@ Value *DivisionExpander::divideExactlyIfEqual(Value *X, Value *Y) {
 Value *DivisionExpander::divide(Instruction &I, Value *X, Value *Y) {
   B.setFastMathFlags(Flags);
   Type *T = X->getType();
-  if (mayApproximate(I))
-    return B.CreateFMul(X, B.CreateFDiv(ConstantFP::get(T, 1), Y));
+  if (mayApproximate(I)) {
+    // Few targets compute in bfloat.
+    Type *Wide = T->isBFloatTy() ? Float : T;
+    Value *Inverse =
+        B.CreateFDiv(ConstantFP::get(Wide, 1), B.CreateFPExt(Y, Wide));
+    return buildFPTrunc(B, B.CreateFMul(B.CreateFPExt(X, Wide), Inverse), T);
+  }
 
   // The error in float is far below the last place of a shorter type.
   if (T != Float) {

@@ -1,7 +1,7 @@
 // FloatCompares.cpp - Builds every float predicate from the target's six.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -106,7 +106,10 @@ static bool mustBeExact(const FCmpInst &I, NaNMode Mode) {
 Value *IGC::lowerFloatCompare(FCmpInst &I, Rewriter &R) {
   if (!mustBeExact(I, R.getOptions().NaNs))
     return lowerCompareIgnoringNaNs(I, R);
-  if (!target::isMissingPredicate(I.getInversePredicate()) &&
+  // A compare that is edited in place gets no second look.
+  Type *T = I.getOperand(0)->getType();
+  if ((T->isFloatTy() || T->isDoubleTy() || T->isHalfTy()) &&
+      !target::isMissingPredicate(I.getInversePredicate()) &&
       invertInPlace(I, R))
     return nullptr;
   return lowerCompareKeepingNaNs(I, R);

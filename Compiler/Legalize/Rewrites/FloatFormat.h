@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "Compiler/Legalize/Types.h"
+
 #include "llvm/IR/IRBuilder.h"
 
 namespace IGC {
@@ -28,6 +30,10 @@ struct FloatFormat {
   unsigned FractionBits;
   unsigned Bias;
 };
+
+inline llvm::Value *toBits(llvm::IRBuilderBase &B, llvm::Value *V) {
+  return B.CreateBitCast(V, getBitsType(V->getType()));
+}
 
 /// Narrows \p V to \p T, if that is another type. It never folds, because LLVM
 /// 14 makes a constant of the wrong type for bfloat.

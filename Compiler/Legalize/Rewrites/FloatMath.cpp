@@ -11,17 +11,17 @@ using namespace llvm;
 using namespace IGC;
 
 // copysign(%a, %b)
-//   --> (%a & ~sign) | (%b & sign)
+//   --> (%a & ~sign) | (%b & sign), of which fabs is the first half
 Value *IGC::lowerCopySign(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   uint64_t SignMask = FloatFormat(I.getType()).getSignMask();
   auto Keep = [&](unsigned Operand, uint64_t Mask) {
-    return B.CreateAnd(
-        B.CreateBitCast(I.getArgOperand(Operand), getBitsType(I.getType())),
-        Mask);
+    return B.CreateAnd(toBits(B, I.getArgOperand(Operand)), Mask);
   };
-  Value *Magnitude = Keep(0, SignMask - 1);
-  return B.CreateBitCast(B.CreateOr(Magnitude, Keep(1, SignMask)), I.getType());
+  Value *Bits = Keep(0, SignMask - 1);
+  if (I.arg_size() == 2)
+    Bits = B.CreateOr(Bits, Keep(1, SignMask));
+  return B.CreateBitCast(Bits, I.getType());
 }
 
 // floor(half %x)
@@ -37,48 +37,101 @@ Value *IGC::computeInFloat(IntrinsicInst &I, Rewriter &R) {
       I.getType());
 }
 
-// floor(double %x)
-//   --> the bits of %x above the binary point, and a step away from zero if
-//       floor or ceil needs one. It takes no double-precision hardware.
-Value *IGC::roundDouble(IntrinsicInst &I, Rewriter &R) {
+// fmuladd(%a, %b, %c)
+//   --> fma(%a, %b, %c), or a product and a sum
+Value *IGC::lowerMultiplyAdd(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  FloatFormat Format(I.getType());
-  Value *Bits =
-      B.CreateBitCast(R.freeze(I.getArgOperand(0)), getBitsType(I.getType()));
-  auto Number = [&](uint64_t N) { return constantLike(Bits, N); };
-
-  Value *Exponent =
-      B.CreateSub(Format.getExponent(B, Bits), Number(Format.Bias));
-  Value *IsBelowOne = buildIsNegative(B, Exponent);
-  Value *WholeBits =
-      pick(B, CmpInst::ICMP_ULT, Exponent, Number(Format.FractionBits));
-  Value *Fraction = B.CreateLShr(Number(Format.getFractionMask()), WholeBits);
-  Value *Dropped =
-      B.CreateSelect(IsBelowOne, Number(Format.getSignMask() - 1), Fraction);
-  Value *Truncated = B.CreateAnd(Bits, B.CreateNot(Dropped));
-  if (I.getIntrinsicID() == Intrinsic::trunc)
-    return B.CreateBitCast(Truncated, I.getType());
-
-  Value *IsInexact = B.CreateICmpNE(Truncated, Bits);
-  Value *RoundsAway = I.getIntrinsicID() == Intrinsic::floor
-                          ? buildIsNegative(B, Bits)
-                          : B.CreateICmpSGE(Bits, Number(0));
-  // A carry out of the fraction raises the exponent, as it should.
-  Value *Unit = B.CreateAdd(Fraction, Number(1));
-  Value *Step = B.CreateSelect(
-      IsBelowOne, Number(Format.Bias * Format.getImplicitBit()), Unit);
-  Step = B.CreateSelect(B.CreateAnd(IsInexact, RoundsAway), Step, Number(0));
-  return B.CreateBitCast(B.CreateAdd(Truncated, Step), I.getType());
+  B.setFastMathFlags(I.getFastMathFlags());
+  // One function should round one way, and a back end that takes fmuladd for
+  // other types need not fuse those.
+  Type *Lane = hasBFloatLanes(I.getType()) ? B.getFloatTy() : I.getType();
+  if (R.takes(Intrinsic::fma, Lane) && !R.takes(Intrinsic::fmuladd, Lane))
+    return B.CreateIntrinsic(Intrinsic::fma, {I.getType()},
+                             SmallVector<Value *, 3>(I.args()), &I);
+  // The product can overflow where the result does not.
+  B.getFastMathFlags().setNoInfs(false);
+  return B.CreateFAdd(B.CreateFMul(I.getArgOperand(0), I.getArgOperand(1)),
+                      I.getArgOperand(2));
 }
 
-// fneg bfloat %x
-//   --> %x ^ sign
-Value *IGC::lowerBFloatNegation(UnaryOperator &I, Rewriter &R) {
-  // A trip through float could flush a denormal, or change a NaN.
+// canonicalize(%x)
+//   --> %x * 1.0, which quiets a NaN, and flushes as the target does
+Value *IGC::lowerCanonicalize(IntrinsicInst &I, Rewriter &R) {
+  return R.insert(BinaryOperator::CreateFMul(I.getArgOperand(0),
+                                             ConstantFP::get(I.getType(), 1)));
+}
+
+// Of two equal numbers only the signs of zeros can differ, so their bits merge.
+//
+// minimum(%a, %b)
+//   --> the smaller one; %a | %b if they are equal; NaN if either is one
+Value *IGC::lowerExtremum(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Value *Bits = B.CreateBitCast(I.getOperand(0), getBitsType(I.getType()));
-  return B.CreateBitCast(
-      B.CreateXor(Bits, FloatFormat(I.getType()).getSignMask()), I.getType());
+  StringRef Name = getIntrinsicName(I);
+  bool IsMin = Name.take_front(3) == "min";
+  Value *X = R.freeze(I.getArgOperand(0)), *Y = R.freeze(I.getArgOperand(1));
+  Value *XBits = toBits(B, X);
+  Value *Merged = B.CreateBinOp(IsMin ? Instruction::Or : Instruction::And,
+                                XBits, toBits(B, Y));
+  Value *IsX = IsMin ? B.CreateFCmpOLT(X, Y) : B.CreateFCmpOGT(X, Y);
+  // The compare fails for a NaN, and then gives Y. minimum wants the NaN, and
+  // minnum the other.
+  Value *Tested = Name.take_back(3) == "num" ? Y : X;
+  IsX = B.CreateOr(IsX, B.CreateFCmpUNE(Tested, Tested));
+  Value *Result = B.CreateSelect(IsX, X, Y);
+  return B.CreateSelect(B.CreateFCmpOEQ(X, Y),
+                        B.CreateBitCast(Merged, I.getType()), Result);
+}
+
+// The magnitudes of each class are one range of bit patterns.
+//
+// is.fpclass(%x, classes)
+//   --> a test of that range for each class, and of the sign where it matters
+Value *IGC::lowerClassTest(IntrinsicInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  FloatFormat Format(I.getArgOperand(0)->getType());
+  uint64_t Wanted = cast<ConstantInt>(I.getArgOperand(1))->getZExtValue();
+  Value *Bits = toBits(B, R.freeze(I.getArgOperand(0)));
+  Value *Size = B.CreateAnd(Bits, Format.getSignMask() - 1);
+
+  uint64_t Infinity = Format.getInfinityBits();
+  uint64_t Quiet = Infinity + Format.getImplicitBit() / 2;
+  // Each class ends where the next begins. A NaN has one flag for both signs.
+  const struct {
+    uint64_t Begin;
+    unsigned Negative, Positive;
+  } Classes[] = {{0, 5, 6},
+                 {1, 4, 7},
+                 {Format.getImplicitBit(), 3, 8},
+                 {Infinity, 2, 9},
+                 {Infinity + 1, 0, 0},
+                 {Quiet, 1, 1},
+                 {Format.getSignMask(), 0, 0}};
+  Value *Result = nullptr;
+  for (unsigned Index = 0; Index + 1 != std::size(Classes); ++Index) {
+    auto [Begin, Negative, Positive] = Classes[Index];
+    bool IfNegative = Wanted >> Negative & 1,
+         IfPositive = Wanted >> Positive & 1;
+    if (!IfNegative && !IfPositive)
+      continue;
+    Value *Start =
+        constantLike(Bits, Begin + (IfPositive ? 0 : Format.getSignMask()));
+    Value *IsIn = B.CreateICmpULT(
+        B.CreateSub(IfNegative && IfPositive ? Size : Bits, Start),
+        constantLike(Bits, Classes[Index + 1].Begin - Begin));
+    Result = Result ? B.CreateOr(Result, IsIn) : IsIn;
+  }
+  return Result ? Result : ConstantInt::getFalse(I.getType());
+}
+
+// sincos(%x)
+//   --> { sin(%x), cos(%x) }
+Value *IGC::lowerSineAndCosine(IntrinsicInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *X = R.freeze(I.getArgOperand(0));
+  Value *Sine = B.CreateUnaryIntrinsic(Intrinsic::sin, X);
+  return buildPair(B, I.getType(), Sine,
+                   B.CreateUnaryIntrinsic(Intrinsic::cos, X));
 }
 
 // select %c, double %a, double %b

@@ -45,17 +45,55 @@ static Value *expandMulHigh64(IRBuilderBase &B, Value *X, Value *Y,
   return B.CreateAdd(Result, High(Second));
 }
 
+Value *IGC::callGenISA(GenISA Kind, ArrayRef<Value *> Operands, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Type *T = Operands.front()->getType(), *Lane = T->getScalarType();
+  SmallVector<Type *, 2> Parameters(Operands.size(), Lane);
+  Function *Callee = declareGenISA(
+      *R.getFunction().getParent(), Kind,
+      FunctionType::get(Lane, Parameters, /*isVarArg=*/false), {Lane});
+  return buildLanes(B, T, [&](unsigned Index) {
+    SmallVector<Value *, 2> Lanes;
+    for (Value *Operand : Operands)
+      Lanes.push_back(getLane(B, Operand, Index));
+    return B.CreateCall(Callee, Lanes);
+  });
+}
+
 Value *IGC::buildMulHigh(Value *X, Value *Y, bool IsSigned, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Type *Lane = X->getType()->getScalarType();
-  if (Lane->isIntegerTy(64))
+  unsigned Bits = X->getType()->getScalarSizeInBits();
+  if (Bits == 64)
     return expandMulHigh64(B, X, Y, IsSigned);
-  Function *MulHigh = declareGenISA(
-      *R.getFunction().getParent(), IsSigned ? GenISA::IMulH : GenISA::UMulH,
-      FunctionType::get(Lane, {Lane, Lane}, /*isVarArg=*/false), {Lane});
-  return buildLanes(B, X->getType(), [&](unsigned Index) {
-    return B.CreateCall(MulHigh, {getLane(B, X, Index), getLane(B, Y, Index)});
-  });
+  if (Bits == 32 && R.getOptions().EmitsGenISA)
+    return callGenISA(IsSigned ? GenISA::IMulH : GenISA::UMulH, {X, Y}, R);
+  Type *Wide = withIntegerLanes(X->getType(), 2 * Bits);
+  Value *Factor = B.CreateIntCast(X, Wide, IsSigned);
+  Value *Product = B.CreateMul(Factor, B.CreateIntCast(Y, Wide, IsSigned));
+  return B.CreateTrunc(B.CreateLShr(Product, Bits), X->getType());
+}
+
+bool IGC::isPlainArithmetic(const CallInst &I) {
+  GenISA Kind = getCheckedGenISA(I);
+  return Kind == GenISA::BFRev || Kind == GenISA::FSat ||
+         Kind == GenISA::RoundNE;
+}
+
+// fsat(%x)
+//   --> %x, clamped to 0 and 1, with 0 for a NaN. Likewise bfrev and ROUNDNE
+//       become what LLVM has for them.
+Value *IGC::lowerPlainArithmetic(CallInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  GenISA Kind = getCalledGenISA(I);
+  if (Kind != GenISA::FSat)
+    return B.CreateUnaryIntrinsic(Kind == GenISA::BFRev ? Intrinsic::bitreverse
+                                                        : Intrinsic::roundeven,
+                                  I.getArgOperand(0));
+  Value *X = R.freeze(I.getArgOperand(0));
+  Value *Zero = ConstantFP::get(I.getType(), 0);
+  Value *One = ConstantFP::get(I.getType(), 1);
+  X = B.CreateSelect(B.CreateFCmpOGT(X, Zero), X, Zero);
+  return B.CreateSelect(B.CreateFCmpOLT(X, One), X, One);
 }
 
 bool IGC::isHighProduct(const CallInst &I) {

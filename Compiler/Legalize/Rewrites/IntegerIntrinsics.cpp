@@ -74,8 +74,7 @@ Value *IGC::lowerOverflow(WithOverflowInst &I, Rewriter &R) {
       I.getBinaryOp() == Instruction::Mul
           ? buildCheckedProduct(LHS, RHS, I.isSigned(), R)
           : buildCheckedSum(I, LHS, RHS, R);
-  Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()), Result, 0);
-  return B.CreateInsertValue(Pair, Overflows, 1);
+  return buildPair(B, I.getType(), Result, Overflows);
 }
 
 /// A signed result that overflows does so on the side of its first operand.
@@ -140,50 +139,53 @@ Value *IGC::lowerThreeWayCompare(IntrinsicInst &I, Rewriter &R) {
   return B.CreateSub(IsAbove, IsBelow);
 }
 
-static Value *combine(IRBuilderBase &B, Intrinsic::ID Reduction, Value *LHS,
-                      Value *RHS) {
-  switch (Reduction) {
-  case Intrinsic::vector_reduce_add:
-    return B.CreateAdd(LHS, RHS);
-  case Intrinsic::vector_reduce_mul:
-    return B.CreateMul(LHS, RHS);
-  case Intrinsic::vector_reduce_and:
-    return B.CreateAnd(LHS, RHS);
-  case Intrinsic::vector_reduce_or:
-    return B.CreateOr(LHS, RHS);
-  case Intrinsic::vector_reduce_xor:
-    return B.CreateXor(LHS, RHS);
-  case Intrinsic::vector_reduce_smax:
-    return B.CreateBinaryIntrinsic(Intrinsic::smax, LHS, RHS);
-  case Intrinsic::vector_reduce_smin:
-    return B.CreateBinaryIntrinsic(Intrinsic::smin, LHS, RHS);
-  case Intrinsic::vector_reduce_umax:
-    return B.CreateBinaryIntrinsic(Intrinsic::umax, LHS, RHS);
-  default:
-    return B.CreateBinaryIntrinsic(Intrinsic::umin, LHS, RHS);
-  }
-}
-
-// vector.reduce.add(%v)
-//   --> lane 0 + lane 1 + ...
-Value *IGC::lowerReduction(IntrinsicInst &I, Rewriter &R) {
+// smul.fix(%a, %b, s)   --> (%a * %b) >> s
+// sdiv.fix(%a, %b, s)   --> (%a << s) / %b, rounded down as LLVM does
+// Each is computed at twice the width, and clamped there if it saturates.
+Value *IGC::lowerFixedPoint(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  Value *Vector = I.getArgOperand(0);
-  Value *Result = getLane(B, Vector, 0);
-  for (unsigned Lane = 1; Lane != getLaneCount(Vector->getType()); ++Lane)
-    Result = combine(B, I.getIntrinsicID(), Result, getLane(B, Vector, Lane));
-  return Result;
+  StringRef Name = getIntrinsicName(I);
+  bool IsSigned = Name.front() == 's';
+  unsigned Bits = I.getType()->getScalarSizeInBits();
+  Type *Wide = withIntegerLanes(I.getType(), 2 * Bits);
+  Value *X = B.CreateIntCast(R.freeze(I.getArgOperand(0)), Wide, IsSigned);
+  Value *Y = B.CreateIntCast(R.freeze(I.getArgOperand(1)), Wide, IsSigned);
+  uint64_t Scale = cast<ConstantInt>(I.getArgOperand(2))->getZExtValue();
+
+  Value *Result = nullptr;
+  if (Name.contains("mul")) {
+    Result = B.CreateMul(X, Y);
+    Result =
+        IsSigned ? B.CreateAShr(Result, Scale) : B.CreateLShr(Result, Scale);
+  } else if (X = B.CreateShl(X, Scale); !IsSigned) {
+    Result = B.CreateUDiv(X, Y);
+  } else {
+    Result = B.CreateSDiv(X, Y);
+    Value *IsInexact = B.CreateICmpNE(B.CreateMul(Result, Y), X);
+    Value *WasRaised =
+        B.CreateAnd(IsInexact, buildIsNegative(B, B.CreateXor(X, Y)));
+    Result = B.CreateSub(Result, B.CreateZExt(WasRaised, Wide));
+  }
+  if (Name.contains("sat")) {
+    APInt Max = APInt::getLowBitsSet(2 * Bits, Bits - IsSigned);
+    Result = pick(B, IsSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, Result,
+                  ConstantInt::get(Wide, Max));
+    if (IsSigned)
+      Result = pick(B, CmpInst::ICMP_SGT, Result, ConstantInt::get(Wide, ~Max));
+  }
+  return B.CreateTrunc(Result, I.getType());
 }
 
-// expect(%x, 1)
-//   --> %x
-Value *IGC::dropExpectation(IntrinsicInst &I, Rewriter &) {
-  return I.getOperand(0);
-}
-
-// assume(%c)
-//   --> nothing
-Value *IGC::dropAssumption(AssumeInst &I, Rewriter &R) {
-  R.erase(I);
-  return nullptr;
+// ptrmask(%p, %mask)
+//   --> %p, less the bits that %mask clears
+Value *IGC::lowerPointerMask(IntrinsicInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *Pointer = R.freeze(I.getArgOperand(0));
+  Type *Index = R.getLayout().getIndexType(Pointer->getType());
+  Value *Address = B.CreatePtrToInt(Pointer, Index);
+  Value *Kept =
+      B.CreateAnd(Address, B.CreateZExtOrTrunc(I.getArgOperand(1), Index));
+  return B.CreateBitCast(
+      getAddressOf(B, Pointer, B.getInt8Ty(), B.CreateSub(Kept, Address)),
+      I.getType());
 }

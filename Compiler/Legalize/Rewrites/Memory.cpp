@@ -1,6 +1,7 @@
 // Memory.cpp - Loads and stores of types that memory does not have.
 //
-// A scalar or a vector stays one access, of exactly the original bytes.
+// Exactly the original bytes are accessed: in one access, if the back end has
+// one of that size.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
@@ -13,19 +14,34 @@
 using namespace llvm;
 using namespace IGC;
 
-static Value *getAddressOf(IRBuilderBase &B, Value *Pointer, Type *T,
-                           uint64_t Offset) {
+Value *IGC::getAddressOf(IRBuilderBase &B, Value *Pointer, Type *T,
+                         Value *Offset) {
   unsigned Space = Pointer->getType()->getPointerAddressSpace();
-  if (Offset != 0)
-    Pointer = B.CreateConstInBoundsGEP1_64(
+  Type *PointerType = compat::getPointerTo(T, Space);
+  if (auto *Known = dyn_cast_or_null<ConstantInt>(Offset);
+      Known && Known->isZero())
+    Offset = nullptr;
+  if (!Offset && Pointer->getType() == PointerType)
+    return Pointer;
+  if (auto *Cast = dyn_cast<BitCastInst>(Pointer);
+      Cast && Cast->getSrcTy()->isPointerTy())
+    Pointer = Cast->getOperand(0);
+
+  // Intel's back end finds a buffer's offset only right behind an access.
+  const DataLayout &Layout = B.GetInsertBlock()->getModule()->getDataLayout();
+  if (auto *Cast = dyn_cast<IntToPtrInst>(Pointer);
+      Cast && (!Offset || Cast->isNoopCast(Layout))) {
+    Value *Address = Cast->getOperand(0);
+    if (Offset)
+      Address =
+          B.CreateAdd(Address, B.CreateSExtOrTrunc(Offset, Address->getType()));
+    return B.CreateIntToPtr(Address, PointerType);
+  }
+  if (Offset)
+    Pointer = B.CreateGEP(
         B.getInt8Ty(),
         B.CreateBitCast(Pointer, compat::getPointerTo(B.getInt8Ty(), Space)),
-        Offset);
-  Type *PointerType = compat::getPointerTo(T, Space);
-  // The back end finds a buffer's offset only right behind an access.
-  if (auto *Cast = dyn_cast<IntToPtrInst>(Pointer);
-      Cast && Cast->getType() != PointerType)
-    return B.CreateIntToPtr(Cast->getOperand(0), PointerType);
+        B.CreateSExtOrTrunc(Offset, Layout.getIndexType(PointerType)));
   return B.CreateBitCast(Pointer, PointerType);
 }
 
@@ -41,7 +57,7 @@ static void copyAccessMetadata(const Instruction &From, Instruction &To,
 LoadInst *IGC::loadAs(LoadInst &I, Type *T, Rewriter &R, uint64_t Offset) {
   IRBuilderBase &B = R.getBuilder();
   LoadInst *New = B.CreateAlignedLoad(
-      T, getAddressOf(B, I.getPointerOperand(), T, Offset),
+      T, getAddressOf(B, I.getPointerOperand(), T, B.getInt64(Offset)),
       commonAlignment(I.getAlign(), Offset), I.isVolatile());
   New->setAtomic(I.getOrdering(), I.getSyncScopeID());
   copyAccessMetadata(I, *New, I.getType());
@@ -51,7 +67,8 @@ LoadInst *IGC::loadAs(LoadInst &I, Type *T, Rewriter &R, uint64_t Offset) {
 StoreInst *IGC::storeAs(StoreInst &I, Value *V, Rewriter &R, uint64_t Offset) {
   IRBuilderBase &B = R.getBuilder();
   StoreInst *New = B.CreateAlignedStore(
-      V, getAddressOf(B, I.getPointerOperand(), V->getType(), Offset),
+      V,
+      getAddressOf(B, I.getPointerOperand(), V->getType(), B.getInt64(Offset)),
       commonAlignment(I.getAlign(), Offset), I.isVolatile());
   New->setAtomic(I.getOrdering(), I.getSyncScopeID());
   copyAccessMetadata(I, *New, I.getValueOperand()->getType());
@@ -63,20 +80,22 @@ StoreInst *IGC::storeAs(StoreInst &I, Value *V, Rewriter &R, uint64_t Offset) {
 Value *IGC::stageVolatileAggregate(Instruction &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Type *T = getLoadStoreType(&I);
-  Type *Bytes =
-      ArrayType::get(B.getInt8Ty(), R.getLayout().getTypeStoreSize(T));
+  uint64_t Size = R.getLayout().getTypeStoreSize(T);
   R.moveTo(getFirstPoint(R.getFunction().getEntryBlock()));
-  AllocaInst *Temporary = B.CreateAlloca(Bytes);
-  Temporary->setAlignment(R.getLayout().getABITypeAlign(T));
+  AllocaInst *Temporary = B.CreateAlloca(R.getTypes().getStorageType(T));
+  Align Own = R.getLayout().getABITypeAlign(T);
+  Temporary->setAlignment(Own);
   R.moveTo(I);
-  Value *Typed = getAddressOf(B, Temporary, T, 0);
-  if (auto *Load = dyn_cast<LoadInst>(&I)) {
-    B.CreateStore(loadAs(*Load, Bytes, R), Temporary);
+  Value *Typed = getAddressOf(B, Temporary, T);
+  Value *Pointer = getLoadStorePointerOperand(&I);
+  Align Stated = getLoadStoreAlignment(&I);
+  if (isa<LoadInst>(I)) {
+    B.CreateMemCpy(Temporary, Own, Pointer, Stated, Size, /*isVolatile=*/true);
     return B.CreateLoad(T, Typed);
   }
-  auto &Store = cast<StoreInst>(I);
-  B.CreateStore(Store.getValueOperand(), Typed);
-  return storeAs(Store, B.CreateLoad(Bytes, Temporary), R);
+  B.CreateStore(I.getOperand(0), Typed);
+  return B.CreateMemCpy(Pointer, Stated, Temporary, Own, Size,
+                        /*isVolatile=*/true);
 }
 
 /// Whether lanes of \p T share bytes, so that poison in one could reach
@@ -142,4 +161,60 @@ Value *IGC::lowerStore(StoreInst &I, Rewriter &R) {
   if (Stored != getValueBitsType(T))
     V = B.CreateZExt(buildBitCast(B, V, getValueBitsType(T)), Stored);
   return storeAs(I, buildBitCast(B, V, getAccessType(T, R.getLayout())), R);
+}
+
+bool IGC::isAccessible(Type *T, Rewriter &R) {
+  // An atomic access, or one of irregular lanes, has an earlier rule.
+  return !isa<FixedVectorType>(T) ||
+         (!R.getTypes().isSplitVector(T) &&
+          (R.takes(BackEnd::AnyAccessSize) ||
+           target::isAccessSize(R.getLayout().getTypeStoreSize(T))));
+}
+
+/// Cuts the vector \p T into the largest pieces that can be accessed. \p Visit
+/// gets the type, the first lane and the offset of each.
+static void forEachPiece(Type *T, Rewriter &R,
+                         function_ref<void(Type *, unsigned, uint64_t)> Visit) {
+  Type *Lane = T->getScalarType();
+  uint64_t LaneBytes = R.getLayout().getTypeStoreSize(Lane);
+  for (unsigned First = 0, Count = 0; First != getLaneCount(T);
+       First += Count) {
+    Count = std::min<unsigned>(getLaneCount(T) - First, target::MaxAccessBytes);
+    while (Count > 1 && !isAccessible(FixedVectorType::get(Lane, Count), R))
+      --Count;
+    Visit(Count == 1 ? Lane : FixedVectorType::get(Lane, Count), First,
+          First * LaneBytes);
+  }
+}
+
+// load <3 x i8>
+//   --> a load of <2 x i8>, and one of i8
+Value *IGC::splitVectorLoad(LoadInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  SmallVector<Value *> Lanes;
+  forEachPiece(I.getType(), R, [&](Type *T, unsigned, uint64_t Offset) {
+    Value *Piece = loadAs(I, T, R, Offset);
+    for (unsigned Index = 0; Index != getLaneCount(T); ++Index)
+      Lanes.push_back(getLane(B, Piece, Index));
+  });
+  return forwardToExtracts(
+      I, buildLanes(B, I.getType(), [&](unsigned At) { return Lanes[At]; }), R);
+}
+
+// store <3 x i8> %v
+//   --> a store of <2 x i8>, and one of i8
+Value *IGC::splitVectorStore(StoreInst &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *Whole = I.getValueOperand();
+  forEachPiece(Whole->getType(), R,
+               [&](Type *T, unsigned First, uint64_t Offset) {
+                 storeAs(I,
+                         buildLanes(B, T,
+                                    [&](unsigned At) {
+                                      return getLane(B, Whole, First + At);
+                                    }),
+                         R, Offset);
+               });
+  R.erase(I);
+  return nullptr;
 }

@@ -27,7 +27,7 @@ Value *IGC::resizeIndex(Instruction &I, Rewriter &R) {
 //   --> getelementptr %p, (sext %i to i32)
 Value *IGC::resizeOffsets(GetElementPtrInst &I, Rewriter &R) {
   for (Use &Index : I.indices())
-    if (hasOddLanes(Index->getType()))
+    if (isOddSelector(Index->getType(), R))
       resize(Index, /*IsSigned=*/true, R);
   return nullptr;
 }
@@ -53,7 +53,7 @@ Value *IGC::lowerPointerCast(CastInst &I, Rewriter &R) {
 //   --> switch (zext %x to i32)
 // switch i128 %x
 //   --> switch on the number of the case that equals %x
-Value *IGC::lowerSwitch(SwitchInst &I, Rewriter &R) {
+Value *IGC::resizeSwitch(SwitchInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *X = I.getCondition();
   unsigned Bits = X->getType()->getIntegerBitWidth();

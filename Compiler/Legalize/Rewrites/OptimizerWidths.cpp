@@ -3,7 +3,7 @@
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

@@ -2,7 +2,7 @@
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
-#include "Compiler/Target/BackEnd.h"
+#include "Compiler/Target/Forms.h"
 
 using namespace llvm;
 using namespace IGC;

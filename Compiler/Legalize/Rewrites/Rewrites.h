@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Compiler/Legalize/Rewriter.h"
+#include "Compiler/Target/GenISA.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -12,6 +13,7 @@ namespace IGC {
   llvm::Value *Function(llvm::Class &, Rewriter &);
 #define BATCH(Name, Class, Guard, Function, Traits)                            \
   void Function(llvm::ArrayRef<llvm::Instruction *>, Rewriter &);
+#define LACK(Name, Class, Guard)
 #include "Compiler/Legalize/Rewrites/Rules.def"
 
 bool isLoweredAddrSpaceCast(const llvm::User &Cast, const LegalizeOptions &);
@@ -20,6 +22,23 @@ bool hasConstantToExpand(const llvm::Instruction &, const LegalizeOptions &);
 bool isHighProduct(const llvm::CallInst &);
 bool isHalfSample(const llvm::CallInst &);
 bool isSplitStore(const llvm::StoreInst &, const LegalizeOptions &);
+bool isPlainArithmetic(const llvm::CallInst &);
+bool isReordering(const llvm::IntrinsicInst &);
+bool isLaneWise(const llvm::Instruction &);
+/// Whether the back end cannot do a lane-wise \p I on whole vectors.
+bool mustGoByLanes(const llvm::Instruction &I, Rewriter &);
+/// Whether one access can move the vector \p T.
+bool isAccessible(llvm::Type *T, Rewriter &);
+/// Whether a value of type \p T should not be left between two bitcasts.
+bool isLackedInBetween(llvm::Type *T, Rewriter &);
+/// These two take an atomic instruction.
+bool needsSwapLoop(const llvm::Instruction &, Rewriter &);
+bool isOutOfReach(const llvm::Instruction &, Rewriter &);
+
+/// Whether an index or the condition of a switch cannot have the type \p T.
+inline bool isOddSelector(const llvm::Type *T, const Rewriter &R) {
+  return hasOddLanes(T) || (hasBoolLanes(T) && !R.takes(BackEnd::AnyStructure));
+}
 
 inline bool isConstantVector(const llvm::Value &V) {
   return llvm::isa<llvm::Constant>(V) &&
@@ -39,12 +58,31 @@ llvm::Value *lowerCompareIgnoringNaNs(llvm::FCmpInst &, Rewriter &);
 llvm::Value *buildOrderedNotEqual(llvm::FCmpInst &, llvm::IRBuilderBase &);
 llvm::Value *buildUnorderedOrEqual(llvm::FCmpInst &, llvm::IRBuilderBase &);
 
-/// Returns the high half of a product of 32-bit or 64-bit lanes.
+/// Calls an intrinsic whose operands have the type of its result, for each
+/// lane.
+llvm::Value *callGenISA(GenISA, llvm::ArrayRef<llvm::Value *> Operands,
+                        Rewriter &);
+
+/// Returns the high half of a product.
 llvm::Value *buildMulHigh(llvm::Value *, llvm::Value *, bool IsSigned,
                           Rewriter &);
 
-/// Keeps a volatile access one access, though its value is split into leaves.
+/// Gives the users of single lanes of \p I theirs from \p Chain, and returns
+/// it.
+llvm::Value *forwardToExtracts(llvm::Instruction &I, llvm::Value *Chain,
+                               Rewriter &);
+
+/// Keeps every byte of a volatile access, though its value is split into
+/// leaves.
 llvm::Value *stageVolatileAggregate(llvm::Instruction &, Rewriter &);
+
+/// Returns a pointer to a \p T that lies \p Offset bytes from \p Pointer.
+llvm::Value *getAddressOf(llvm::IRBuilderBase &, llvm::Value *Pointer,
+                          llvm::Type *T, llvm::Value *Offset = nullptr);
+
+/// Builds an alloca like \p I, for \p Count values of type \p T.
+llvm::Value *replaceAlloca(llvm::AllocaInst &I, llvm::Type *T,
+                           llvm::Value *Count, Rewriter &);
 
 /// Repeat an access with another type, \p Offset bytes further on.
 llvm::LoadInst *loadAs(llvm::LoadInst &, llvm::Type *, Rewriter &,
@@ -55,6 +93,9 @@ llvm::StoreInst *storeAs(llvm::StoreInst &, llvm::Value *, Rewriter &,
 /// Returns the exits of \p F, if it has more than one.
 llvm::SmallVector<llvm::ReturnInst *> findReturnsToMerge(llvm::Function &F);
 void mergeReturns(llvm::ArrayRef<llvm::ReturnInst *> Exits, Rewriter &);
+
+/// Orders the blocks and allocas, and separates the repeated edges into phis.
+void tidyStructure(Rewriter &);
 
 /// GenOptLegalizer: undoes the odd widths that the optimizer makes from vectors
 /// and from bytes.

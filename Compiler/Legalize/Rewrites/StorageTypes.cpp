@@ -1,4 +1,4 @@
-// StorageTypes.cpp - Takes i1 and odd widths out of allocas and GEPs.
+// StorageTypes.cpp - Takes irregular types out of allocas and GEPs.
 //
 // Every byte keeps its address, so the users of the memory need no change.
 
@@ -12,13 +12,9 @@
 using namespace llvm;
 using namespace IGC;
 
-// alloca [4 x i1]
-//   --> alloca [4 x i8]
-Value *IGC::lowerAlloca(AllocaInst &I, Rewriter &R) {
+Value *IGC::replaceAlloca(AllocaInst &I, Type *T, Value *Count, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  AllocaInst *New =
-      B.CreateAlloca(R.getTypes().getStorageType(I.getAllocatedType()),
-                     I.getType()->getAddressSpace(), I.getArraySize());
+  AllocaInst *New = B.CreateAlloca(T, I.getType()->getAddressSpace(), Count);
   New->setAlignment(I.getAlign());
   New->setUsedWithInAlloca(I.isUsedWithInAlloca());
   New->copyMetadata(I);
@@ -27,6 +23,13 @@ Value *IGC::lowerAlloca(AllocaInst &I, Rewriter &R) {
   if (I.isUsedByMetadata())
     ValueAsMetadata::handleRAUW(&I, New);
   return B.CreateBitCast(New, I.getType());
+}
+
+// alloca [4 x i1]
+//   --> alloca [4 x i8]
+Value *IGC::lowerAlloca(AllocaInst &I, Rewriter &R) {
+  return replaceAlloca(I, R.getTypes().getStorageType(I.getAllocatedType()),
+                       I.getArraySize(), R);
 }
 
 static Value *castPointee(IRBuilderBase &B, Value *Pointer, Type *Pointee) {

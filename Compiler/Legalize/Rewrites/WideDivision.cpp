@@ -1,4 +1,4 @@
-// WideDivision.cpp - Divides integers of more than 64 bits, in a loop.
+// WideDivision.cpp - Divides integers wider than the back end can, in a loop.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
@@ -19,7 +19,7 @@ struct Division {
 } // namespace
 
 /// Long division, one bit a step. LLVM's expandDivision has only 32 and 64 bits
-/// before release 16.
+/// before release 16, and builds behind the rewriter's back.
 static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   const APInt *Power = nullptr;
@@ -28,6 +28,22 @@ static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
 
   Type *T = X->getType();
   unsigned Bits = T->getIntegerBitWidth();
+  Value *Steps = B.getInt32(Bits), *Start = Constant::getNullValue(T);
+  if (Bits == 64) {
+    // The quotient has one digit more than X is longer than Y, at most.
+    auto CountZeros = [&](Value *V) {
+      return B.CreateTrunc(
+          B.CreateBinaryIntrinsic(Intrinsic::ctlz, V, B.getFalse()),
+          B.getInt32Ty());
+    };
+    Value *ZerosOfY = CountZeros(Y);
+    Value *Longer = B.CreateSub(ZerosOfY, CountZeros(X));
+    Longer = B.CreateAnd(pick(B, CmpInst::ICMP_SGT, Longer, B.getInt32(0)), 63);
+    Steps = B.CreateAdd(Longer, B.getInt32(1));
+    Longer = B.CreateZExt(Longer, T);
+    Start = B.CreateLShr(B.CreateLShr(X, 1), Longer);
+    X = B.CreateShl(X, B.CreateXor(Longer, 63));
+  }
   BasicBlock *Entry = R.beginLoop("divide");
   // The dividend leaves this at the top as the quotient enters at the bottom.
   PHINode *Digits = B.CreatePHI(T, 2, "divide.digits");
@@ -43,9 +59,9 @@ static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
 
   Digits->addIncoming(X, Entry);
   Digits->addIncoming(Quotient, B.GetInsertBlock());
-  Rest->addIncoming(Constant::getNullValue(T), Entry);
+  Rest->addIncoming(Start, Entry);
   Rest->addIncoming(Remainder, B.GetInsertBlock());
-  Left->addIncoming(B.getInt32(Bits), Entry);
+  Left->addIncoming(Steps, Entry);
   Left->addIncoming(StillLeft, B.GetInsertBlock());
   R.endLoop(B.CreateIsNotNull(StillLeft));
   return {Quotient, Remainder};

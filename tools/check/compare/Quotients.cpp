@@ -3,6 +3,7 @@
 #include "tools/check/compare/Quotients.h"
 
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Values.h"
 #include "tools/check/compare/Refinement.h"
 
 #include "llvm/IR/Constants.h"
@@ -17,7 +18,23 @@ using namespace llvm;
 
 namespace IGC::check {
 
+/// Returns the function that \p I computes, if it is built from exp2 or log2.
+static std::optional<double> computeLibrary(const Instruction &I, double X) {
+  StringRef Name = getIntrinsicName(I);
+  if (Name == "exp" || Name == "exp10")
+    return Name == "exp" ? std::exp(X) : std::pow(10, X);
+  if (Name == "log" || Name == "log10")
+    return Name == "log" ? std::log(X) : std::log10(X);
+  return std::nullopt;
+}
+
+static bool isLibraryCall(const Instruction &I) {
+  return I.getType()->getScalarSizeInBits() <= 32 && computeLibrary(I, 1);
+}
+
 static bool isDivision(const Instruction &I) {
+  if (isLibraryCall(I))
+    return true;
   if (getCalledGenISA(I) != GenISA::FPBinaryOperator)
     return I.getOpcode() == Instruction::FDiv ||
            I.getOpcode() == Instruction::FRem;
@@ -60,21 +77,36 @@ QuotientLog::QuotientLog(const Replacements &Divisions, bool IsRelaxed)
 }
 
 void QuotientLog::record(Environment &Env) {
-  if (!AreFollowed)
-    return recordEveryFloat(Env);
-  Env.OnFloatResult = [this](const Instruction &I, auto, Lanes &Result) {
+  bool NeedsAll = any_of(ReplacementOf, [&](const auto &Entry) {
+    return !isFollowed(*Entry.first);
+  });
+  Env.OnFloatResult = [this, NeedsAll](const Instruction &I, auto Ops,
+                                       Lanes &Result) {
     if (auto Log = Values.find(&I); Log != Values.end())
       Log->second.push_back(Result);
+    if (NeedsAll)
+      noteFloats(I, Ops, Result);
   };
+}
+
+/// A vector leaves no one value behind if its lanes go their own ways.
+bool QuotientLog::isFollowed(const Value &Division) const {
+  return AreFollowed &&
+         (!Division.getType()->isVectorTy() || ReplacementOf.lookup(&Division));
+}
+
+void QuotientLog::noteFloats(const Instruction &I, ArrayRef<const Lanes *> Ops,
+                             const Lanes &Result) {
+  if (I.getOpcode() == Instruction::FDiv)
+    for (auto [X, Y] : zip(*Ops[0], *Ops[1]))
+      StillDivided.insert({X.Bits, Y.Bits});
+  for (const Lane &L : Result)
+    EveryFloat.insert({I.getType()->getScalarType(), L.Bits});
 }
 
 void QuotientLog::recordEveryFloat(Environment &Env) {
   Env.OnFloatResult = [this](const Instruction &I, auto Ops, Lanes &Result) {
-    if (I.getOpcode() == Instruction::FDiv)
-      for (auto [X, Y] : zip(*Ops[0], *Ops[1]))
-        StillDivided.insert({X.Bits, Y.Bits});
-    for (const Lane &L : Result)
-      EveryFloat.insert({I.getType()->getScalarType(), L.Bits});
+    noteFloats(I, Ops, Result);
   };
 }
 
@@ -175,6 +207,13 @@ bool QuotientLog::isAllowed(const Instruction &Division, const Lane &X,
   Type *T = Division.getType()->getScalarType();
   if (!Quotient.isKnown())
     return false;
+  if (isLibraryCall(Division))
+    return IsRelaxed || Division.hasApproxFunc() ||
+           any_of(getReadings(X, T, Model.flushes(T)), [&](double A) {
+             return isWithinBounds(Division, toDouble(Quotient.Bits, T),
+                                   *computeLibrary(Division, A),
+                                   Model.flushes(T));
+           });
   bool IsRemainder = Division.getOpcode() == Instruction::FRem;
   if (!IsRemainder && !T->isDoubleTy()) {
     bool Flushes = Model.flushes(T);
@@ -251,20 +290,23 @@ void QuotientLog::adopt(const Instruction &Division,
   size_t Turn = Replayed[&Division]++;
 
   for (size_t I = 0; I < Result.size(); ++I) {
-    const Lane &X = (*Operands[0])[I], &Y = (*Operands[1])[I];
+    const Lane &X = (*Operands[0])[I],
+               &Y = (*Operands[!isLibraryCall(Division)])[I];
     if (std::max(X.Kind, Y.Kind) > Taint::AnyNaN || Result[I].isPoison())
       continue;
     auto FitsLane = [&](const Lane &Quotient) {
       return refines(Result[I], Quotient, T) ||
              isAllowed(Division, X, Y, Quotient, Model);
     };
-    if (!AreFollowed) {
+    if (!isFollowed(Division)) {
       if (Division.getOpcode() == Instruction::FDiv &&
           StillDivided.contains({X.Bits, Y.Bits}))
         continue;
       Lanes Matches = findByValue(Division, X, Y, Result[I], Model);
-      SawUnmatched |= Matches.size() > 1;
-      if (Matches.size() > 1 && OpensUnmatched)
+      // A lane may have been folded, or dropped as unused.
+      bool IsOpen = Matches.size() > 1 || (Matches.empty() && AreFollowed);
+      SawUnmatched |= IsOpen;
+      if (IsOpen && OpensUnmatched)
         Result[I] = Lane::unknown(X.width(), Taint::Chosen);
       else if (!Matches.empty())
         Result[I] = isNaN(Matches[0], T) ? makeAnyNaN(T) : Matches[0];
@@ -286,9 +328,12 @@ void QuotientLog::adopt(const Instruction &Division,
     const Lanes *Match = Fits(*Own) ? Own : find_if(Log, Fits);
     if (Match == Log.end()) {
       if (Complaint.empty())
-        Complaint = std::string(Division.getOpcodeName()) + " of " +
-                    toString(X, T) + " by " + toString(Y, T) + " gave " +
-                    toString((*Own)[I], T) + ", which is out of bounds";
+        Complaint =
+            (isLibraryCall(Division)
+                 ? getIntrinsicName(Division).str() + " of " + toString(X, T)
+                 : std::string(Division.getOpcodeName()) + " of " +
+                       toString(X, T) + " by " + toString(Y, T)) +
+            " gave " + toString((*Own)[I], T) + ", which is out of bounds";
     } else if (const Lane &Quotient = (*Match)[I]; Quotient.isKnown()) {
       Result[I] = isNaN(Quotient, T) ? makeAnyNaN(T) : Quotient;
     }

@@ -5,7 +5,8 @@
 // it. If that value is within bounds, the original runs again with it as its
 // quotient, and from there on the two must agree exactly. Between two files
 // there is nothing to follow, and a quotient is looked for among all the floats
-// that the new code computed.
+// that the new code computed. An exponential or a logarithm counts as a
+// division, and has the same bounds.
 
 #pragma once
 
@@ -52,6 +53,9 @@ public:
   const std::string &getComplaint() const { return Complaint; }
 
 private:
+  bool isFollowed(const llvm::Value &Division) const;
+  void noteFloats(const llvm::Instruction &I, llvm::ArrayRef<const Lanes *> Ops,
+                  const Lanes &Result);
   bool isAllowed(const llvm::Instruction &Division, const Lane &X,
                  const Lane &Y, const Lane &Quotient,
                  const FloatModel &Model) const;

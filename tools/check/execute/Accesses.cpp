@@ -39,6 +39,7 @@ Interpreter::Location Interpreter::locate(Pointer P, uint64_t Size,
   if (isStopped())
     return {};
   charge(Size);
+  Outcome.HasNarrowAtomics |= Accesses & Atomic && Size < 4;
   Owner->show(At.Offset, At.Offset + Size, std::min(Alignment, LineBytes));
   checkAccess(P, At, Size, Accesses);
   traceAccess(At, Size, Accesses);
@@ -47,25 +48,28 @@ Interpreter::Location Interpreter::locate(Pointer P, uint64_t Size,
 
 /// Ends an access that has been located and has read what it needs. A release
 /// comes before its write, and an acquire after.
-void Interpreter::commit(Location At, uint64_t Size, ArrayRef<Byte> New,
-                         Ordering Order, unsigned Does, unsigned Needs) {
+void Interpreter::commit(Location At, uint64_t Size, Ordering Order,
+                         unsigned Does, unsigned Needs,
+                         function_ref<void()> Write) {
   Ordering Kept = traceAtomic(At, Size, Order, Does, Needs);
   if (isReleaseOrStronger(Kept.Kind) && (Does & Written))
     traceFence("atomic", {AtomicOrdering::Release, Kept.Scope});
-  if (Does & Written)
-    write(At, New, Order.IsVolatile);
+  if (Write)
+    Write();
   if (isAcquireOrStronger(Kept.Kind) && (Does & Read))
     traceFence("atomic", {AtomicOrdering::Acquire, Kept.Scope});
 }
 
 Lanes Interpreter::load(Pointer P, Type *T, uint64_t Alignment,
                         Ordering Order) {
+  if (auto Word = accessWidened(P, T, nullptr, {}, Order, Order.Kind))
+    return *Word;
   uint64_t Size = DL.getTypeStoreSize(T);
   Location At = locate(P, Size, Alignment, Read | Order.getQualifiers());
   if (!At)
     return {};
   Lanes Result = decode(At.Owner->Data.read(At.Offset, Size), T, DL);
-  commit(At, Size, {}, Order, Read, Read);
+  commit(At, Size, Order, Read, Read);
   return Result;
 }
 
@@ -77,7 +81,8 @@ void Interpreter::store(Pointer P, Type *T, const Lanes &Value,
     return;
   if (!At.Owner->Name.empty())
     noteCapture(Value);
-  commit(At, Size, encode(Value, T, DL), Order, Written, Written);
+  commit(At, Size, Order, Written, Written,
+         [&] { write(At, encode(Value, T, DL), Order.IsVolatile); });
 }
 
 /// Takes the names of atomicrmw, and returns the old value.
@@ -104,7 +109,8 @@ Lanes Interpreter::update(Pointer P, Type *T, StringRef Operation,
     New.push_back(*After);
   }
   settleChoices(New);
-  commit(At, Size, encode(New, T, DL), Order, Read | Written, Needs);
+  commit(At, Size, Order, Read | Written, Needs,
+         [&] { write(At, encode(New, T, DL), Order.IsVolatile); });
   return Old;
 }
 
@@ -112,6 +118,8 @@ Lanes Interpreter::update(Pointer P, Type *T, StringRef Operation,
 Lanes Interpreter::exchange(Pointer P, Type *T, const Lane &Expected,
                             const Lanes &New, uint64_t Alignment,
                             Ordering Order, AtomicOrdering OnFailure) {
+  if (auto Word = accessWidened(P, T, &Expected, New, Order, OnFailure))
+    return *Word;
   uint64_t Size = DL.getTypeStoreSize(T);
   Location At =
       locate(P, Size, Alignment, Read | Written | Order.getQualifiers());
@@ -123,10 +131,11 @@ Lanes Interpreter::exchange(Pointer P, Type *T, const Lane &Expected,
   if (!requireKnown(IsEqual, "what cmpxchg compares"))
     return {};
   if (IsEqual.Bits.isOne()) {
-    commit(At, Size, encode(New, T, DL), Order, Read | Written, Read | Written);
+    commit(At, Size, Order, Read | Written, Read | Written,
+           [&] { write(At, encode(New, T, DL), Order.IsVolatile); });
   } else {
     write(At, Bytes, Order.IsVolatile);
-    commit(At, Size, {}, {OnFailure, Order.Scope}, Read, Read);
+    commit(At, Size, {OnFailure, Order.Scope}, Read, Read);
   }
   return {Old, IsEqual};
 }

@@ -50,6 +50,9 @@ struct Environment {
   /// Whether what the target may choose, such as frozen poison, stays unknown.
   /// Otherwise it is junk, which shows wherever it is not masked.
   bool KeepsChoicesOpen = false;
+  /// Unless choices stay open, every result is as if frozen, as on a back end
+  /// that has no freeze.
+  bool FreezesResults = false;
   /// Two choices that are too common to leave open: how fmuladd rounds, and
   /// what a stand-in makes of an operand that is written as undef.
   bool FusesMultiplyAdd = false;

@@ -265,6 +265,7 @@ static std::optional<double> callLibrary(StringRef Name, Real X, Real Y) {
           .Case("cos", [](Real X, Real) { return std::cos(X); })
           .Case("exp", [](Real X, Real) { return std::exp(X); })
           .Case("exp2", [](Real X, Real) { return std::exp2(X); })
+          .Case("exp10", [](Real X, Real) { return std::pow(Real(10), X); })
           .Case("log", [](Real X, Real) { return std::log(X); })
           .Case("log2", [](Real X, Real) { return std::log2(X); })
           .Case("log10", [](Real X, Real) { return std::log10(X); })

@@ -206,6 +206,10 @@ std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
     break;
   case GenISA::LoadRaw:
   case GenISA::Store:
+  case GenISA::Update:
+  case GenISA::UpdateA64:
+  case GenISA::Swap:
+  case GenISA::SwapA64:
   case GenISA::Atomic:
     if (Ops.size() >= 2 && IsPointer(0) && Ops[1]->size() == 1)
       return accessRaw(Call, Target.Name, Ops);

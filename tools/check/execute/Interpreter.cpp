@@ -233,12 +233,22 @@ void Interpreter::enterBlock(const BasicBlock &To, const BasicBlock *From) {
     Own.Values[&Phi] = std::move(*Value++);
 }
 
+Lane Interpreter::freeze(const Lane &L) {
+  if (L.Kind < Taint::Undef)
+    return L;
+  return Lane::derive(L.min() | (Junk.bits(L.width()) & L.Unknown), L.Unknown,
+                      Taint::Chosen);
+}
+
 void Interpreter::settleChoices(Lanes &Value) {
   if (Env.KeepsChoicesOpen)
     return;
-  for (Lane &L : Value)
+  for (Lane &L : Value) {
+    if (Env.FreezesResults)
+      L = freeze(L);
     if (L.Kind == Taint::AnyNaN || L.Kind == Taint::Chosen)
       L = Lane(L.Bits);
+  }
 }
 
 /// Returns whether \p I can run.

@@ -82,6 +82,8 @@ private:
     const Lane &Address;
     unsigned AddrSpace;
 
+    Pointer(const Lane &Address, unsigned AddrSpace)
+        : Address(Address), AddrSpace(AddrSpace) {}
     Pointer(const Lane &Address, llvm::Type *T)
         : Address(Address), AddrSpace(T->getPointerAddressSpace()) {}
     Pointer(const llvm::User &U, Operands Ops, unsigned Operand)
@@ -124,6 +126,7 @@ private:
   const llvm::Function *findCallee(const llvm::CallInst &Call);
   void executeCall(const llvm::CallInst &Call,
                    llvm::MutableArrayRef<const Lanes *> Ops);
+  Lane freeze(const Lane &L);
   void settleChoices(Lanes &Value);
   void charge(uint64_t NumBytes) { Outcome.Steps += NumBytes / LineBytes; }
 
@@ -167,13 +170,21 @@ private:
   Lanes exchange(Pointer P, llvm::Type *T, const Lane &Expected,
                  const Lanes &New, uint64_t Alignment, Ordering Order,
                  llvm::AtomicOrdering OnFailure);
-  void commit(Location At, uint64_t Size, llvm::ArrayRef<Byte> New,
-              Ordering Order, unsigned Does, unsigned Needs);
+  void commit(Location At, uint64_t Size, Ordering Order, unsigned Does,
+              unsigned Needs, llvm::function_ref<void()> Write = nullptr);
   Lanes executeAccess(const llvm::Instruction &I, Operands Ops);
   Lanes executeAlloca(const llvm::AllocaInst &Alloca, const Lane &Count);
   Lanes executeBlockAccess(const llvm::CallInst &Call, Operands Ops);
   ByteString readByValue(Pointer P, llvm::Type *T, llvm::MaybeAlign Stated);
   Lanes copyByValue(const llvm::Argument &Parameter, const Lane &Address);
+
+  // WidenedAtomics.cpp
+  /// Loads, or swaps if \p Expected is given. Returns nothing unless this dword
+  /// may stand for a narrow atomic access of the original.
+  std::optional<Lanes> accessWidened(Pointer P, llvm::Type *T,
+                                     const Lane *Expected, const Lanes &New,
+                                     Ordering Order,
+                                     llvm::AtomicOrdering OnFailure);
 
   // Promises.cpp
   void breakPromise(llvm::StringRef Kind, const llvm::Twine &Description,

@@ -136,10 +136,7 @@ Lane Interpreter::evaluateLane(const Instruction &I, ArrayRef<Lane> Ops) {
   case Instruction::GetElementPtr:
     return evaluateAddress(cast<GetElementPtrInst>(I), Ops);
   case Instruction::Freeze:
-    if (A.Kind < Taint::Undef)
-      return A;
-    return Lane::derive(A.min() | (Junk.bits(A.width()) & A.Unknown), A.Unknown,
-                        Taint::Chosen);
+    return freeze(A);
   default:
     break;
   }

@@ -137,6 +137,8 @@ struct Run {
   std::vector<std::pair<llvm::Type *, Lanes>> ExternalResults;
   /// Whether a declared function wrote to memory.
   bool HasExternalWrites = false;
+  /// Whether it made an atomic access of less than a dword.
+  bool HasNarrowAtomics = false;
   /// Whether work-items took turns at a point that does not order memory.
   bool MayRace = false;
 

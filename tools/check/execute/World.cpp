@@ -18,7 +18,9 @@ bool Reach::covers(const Object &O) const {
 }
 
 bool AtomicAccess::canReplace(const AtomicAccess &Old) const {
-  return Object == Old.Object && Offset == Old.Offset && Size == Old.Size &&
+  bool IsItsWord = Size == 4 && Old.Size < 4 && Old.Offset - Offset < 4;
+  return Object == Old.Object &&
+         (IsItsWord || (Offset == Old.Offset && Size == Old.Size)) &&
          !(Old.Needs & ~Does) && IsWeak <= Old.IsWeak &&
          isAtLeastOrStrongerThan(Ordering, Old.Ordering) &&
          (Scope == Old.Scope || Scope == SyncScope::System);
@@ -189,7 +191,10 @@ Interpreter::Ordering Interpreter::traceAtomic(Location At, uint64_t Size,
       !Outcome.Atomics.back().canReplace(Old[OriginalAtomic]))
     return {};
   const AtomicAccess &Match = Old[OriginalAtomic++];
-  return {Match.Ordering, Match.Scope};
+  // A swap in place of a store acquires nothing that matters.
+  bool OnlyReleases =
+      Match.Does == Written && isReleaseOrStronger(Match.Ordering);
+  return {OnlyReleases ? AtomicOrdering::Release : Match.Ordering, Match.Scope};
 }
 
 void Interpreter::traceAccess(Location At, uint64_t Size, unsigned Accesses) {

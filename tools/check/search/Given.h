@@ -31,6 +31,7 @@ struct Given {
   std::optional<Dimensions> GlobalSize, LocalSize;
   /// The memory behind each pointer. Without it, there is as much as is needed.
   std::optional<uint64_t> BufferBytes;
+  bool AllowsPoison = true;
 
   const GivenArgument *find(const llvm::Argument &Parameter) const;
 };

@@ -172,7 +172,7 @@ std::vector<Variation> listVariations(const InputSpace &Space,
     if (isPlainPointer(Space, Parameter))
       varyPointer(Space, Parameter, Globals, Found);
     varyNumbers(Parameter, Found);
-    if (Parameter.hasAttribute(Attribute::NoUndef))
+    if (Parameter.hasAttribute(Attribute::NoUndef) || !Space.allowsPoison())
       continue;
     // Poison shows only beside the right values of the other arguments.
     for (bool IsWhole : {true, true, false, false})

@@ -1,10 +1,11 @@
-// BackEnd.h - The forms that the back end takes, where that needs more than
-// the widths of common/IR/Values.h.
+// Forms.h - What the table of Compiler/BackEnd.h means for a type or an
+// instruction.
 //
 // Legality/ judges the same from docs/legal-ir.md, and does not look here.
 
 #pragma once
 
+#include "Compiler/BackEnd.h"
 #include "Compiler/Target/Operations.h"
 #include "common/IR/Values.h"
 
@@ -12,6 +13,18 @@
 #include "llvm/IR/PatternMatch.h"
 
 namespace IGC::target {
+
+/// The most that one access moves, on a back end without AnyAccessSize.
+constexpr uint64_t MaxAccessBytes = 32;
+
+inline bool isAccessSize(uint64_t Bytes) {
+  return Bytes <= 2 || (Bytes % 4 == 0 && Bytes <= MaxAccessBytes);
+}
+
+/// The lengths that a back end without AnyVector has.
+inline bool isOpenCLLength(unsigned Lanes) {
+  return Lanes == 2 || Lanes == 3 || Lanes == 4 || Lanes == 8 || Lanes == 16;
+}
 
 /// Whether \p T is a scalar integer that the target has no registers for. A
 /// layout that names no native widths has the standard ones.
@@ -35,8 +48,8 @@ inline bool needsDivider(const llvm::Instruction &I) {
          !match(I.getOperand(0), m_FPOne());
 }
 
-/// IGC's vectorizer marks the vector selects that the back end emits as one.
-inline bool isVectorized(const llvm::SelectInst &I) {
+/// IGC's vectorizer marks the operations that the back end emits as one.
+inline bool isVectorized(const llvm::Instruction &I) {
   llvm::Type *Lane = I.getType()->getScalarType();
   return (Lane->isIntegerTy(32) || Lane->isFloatTy()) &&
          I.getMetadata("vectorized");

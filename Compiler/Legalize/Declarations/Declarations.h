@@ -1,0 +1,20 @@
+// Declarations.h - Changes the types of functions and of global variables.
+
+#pragma once
+
+#include "Compiler/Legalize/TypeInfo.h"
+
+namespace IGC {
+
+/// Whether \p F takes or returns a value that the back end has no type for.
+bool hasForeignSignature(const llvm::Function &F, TypeInfo &Types);
+
+/// Moves the name, the body and the callers of \p F to a function with types
+/// that the back end has, and returns that. Returns null, and changes nothing,
+/// unless every use of \p F is a plain call in its module.
+llvm::Function *retypeFunction(llvm::Function &F, TypeInfo &Types);
+
+/// Declares as bytes each variable that holds numbers of an irregular type.
+bool retypeGlobals(llvm::Module &M, TypeInfo &Types);
+
+} // namespace IGC
