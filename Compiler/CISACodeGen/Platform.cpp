@@ -10,14 +10,15 @@ using namespace IGC;
 // The budget is that of 128 registers at 16 lanes: they hold 32 bytes each up
 // to Xe-HPG, and 64 from Xe-HPC on.
 // clang-format off
-//                                     fdiv   fp16   fp64   i64    byte   bf16  budget   rotate
-constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64, {}, false};
-constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64, {}, true};
-constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64, {}, true};
-constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64, {}, true};
-constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128, {}, true};
-constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true};
-constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true};
+//                                     fdiv   fp16   fp64   i64    byte   bf16  budget   rotate idiv
+constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64, {}, false, true};
+constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64, {}, true,  true};
+constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64, {}, true,  false};
+constexpr PlatformCapabilities HPG  = {false, true,  false, false, true,  false,  64, {}, true,  false};
+constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64, {}, true,  false};
+constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128, {}, true,  false};
+constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true,  false};
+constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true,  false};
 
 constexpr KnownPlatform Platforms[] = {
     {"skl",      IGFX_SKYLAKE,      IGFX_GEN9_CORE,    Gen9},
@@ -27,7 +28,7 @@ constexpr KnownPlatform Platforms[] = {
     {"adln",     IGFX_ALDERLAKE_N,  IGFX_GEN12LP_CORE, XeLP},
     {"dg1",      IGFX_DG1,          IGFX_GEN12LP_CORE, XeLP},
     {"xehpsdv",  IGFX_XE_HP_SDV,    IGFX_XE_HP_CORE,   XeHP},
-    {"dg2",      IGFX_DG2,          IGFX_XE_HPG_CORE,  XeLP},
+    {"dg2",      IGFX_DG2,          IGFX_XE_HPG_CORE,  HPG},
     {"pvc",      IGFX_PVC,          IGFX_XE_HPC_CORE,  HPC},
     {"mtl",      IGFX_METEORLAKE,   IGFX_XE_HPG_CORE,  LPG},
     {"arl",      IGFX_ARROWLAKE,    IGFX_XE_HPG_CORE,  LPG},

@@ -36,6 +36,8 @@ struct PlatformCapabilities {
   OperationCosts Costs = {};
   /// It rotates integers of 16 and 32 bits.
   bool HasRotate = false;
+  /// It divides integers of up to 32 bits. Few GPUs leave that to the compiler.
+  bool HasIntDivide = true;
 };
 
 class CPlatform {

@@ -36,8 +36,12 @@ static Value *widen(IRBuilderBase &B, Value *Bool) {
 Value *IGC::lowerBoolSelect(SelectInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *Condition = I.getCondition();
+  // A GPU has few flag registers, so an i1 that lives long costs moves.
+  bool StaysNarrow = Condition->getType() == I.getType() &&
+                     !findWideForm(Condition) &&
+                     !I.isUsedOutsideOfBlock(I.getParent());
   // Freeze: unlike a select, `and` and `or` pass on either operand's poison.
-  if (Condition->getType() == I.getType() && R.takes(BackEnd::Freeze)) {
+  if (StaysNarrow && R.takes(BackEnd::Freeze)) {
     if (match(I.getFalseValue(), m_Zero()))
       return B.CreateAnd(Condition, R.freeze(I.getTrueValue()));
     if (match(I.getTrueValue(), m_One()))

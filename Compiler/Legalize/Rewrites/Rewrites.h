@@ -24,6 +24,7 @@ bool isHalfSample(const llvm::CallInst &);
 bool isSplitStore(const llvm::StoreInst &, const LegalizeOptions &);
 bool isPlainArithmetic(const llvm::CallInst &);
 bool isReordering(const llvm::IntrinsicInst &);
+bool lacksDivision(llvm::Type *, Rewriter &);
 bool isLaneWise(const llvm::Instruction &);
 /// Whether the back end cannot do a lane-wise \p I on whole vectors.
 bool mustGoByLanes(const llvm::Instruction &I, Rewriter &);

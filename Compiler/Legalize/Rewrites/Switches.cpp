@@ -103,7 +103,7 @@ BasicBlock *SwitchLowering::search(ArrayRef<Range> Ranges, BasicBlock *Block) {
   Block = Block ? Block : addBlock();
 
   // A few tests in a row take fewer instructions than a pivot among them.
-  constexpr size_t MaxInARow = 4;
+  constexpr size_t MaxInARow = 8;
   size_t Half = Ranges.size() > MaxInARow ? Ranges.size() / 2 : 0;
   BasicBlock *IfTrue =
       Half ? search(Ranges.take_front(Half), nullptr) : Ranges.front().To;

@@ -1,4 +1,4 @@
-// WideDivision.cpp - Divides integers wider than the back end can, in a loop.
+// IntegerDivision.cpp - Divides integers that the back end cannot.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
@@ -18,6 +18,28 @@ struct Division {
 };
 } // namespace
 
+/// Multiplies by z, an estimate of 2^32 / Y from below. The float reciprocal is
+/// scaled down by more than its error, one Newton step squares that error away,
+/// and the quotient is then at most 2 too small.
+static Division divideWords(Value *X, Value *Y, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Type *Float = B.getFloatTy();
+  Value *Inverse = B.CreateFDiv(ConstantFP::get(Float, 1), B.CreateUIToFP(Y, Float));
+  Value *Z = B.CreateFPToUI(B.CreateFMul(Inverse, ConstantFP::get(Float, 0x1p32 - 0x1p11)),
+                            X->getType());
+  Value *Missing = B.CreateMul(B.CreateNeg(Y), Z);
+  Z = B.CreateAdd(Z, buildMulHigh(Z, Missing, /*IsSigned=*/false, R));
+
+  Value *Quotient = buildMulHigh(X, Z, /*IsSigned=*/false, R);
+  Value *Remainder = B.CreateSub(X, B.CreateMul(Quotient, Y));
+  for (unsigned Round = 0; Round != 2; ++Round) {
+    Value *Fits = B.CreateICmpUGE(Remainder, Y);
+    Quotient = B.CreateAdd(Quotient, B.CreateZExt(Fits, X->getType()));
+    Remainder = B.CreateSelect(Fits, B.CreateSub(Remainder, Y), Remainder);
+  }
+  return {Quotient, Remainder};
+}
+
 /// Long division, one bit a step. LLVM's expandDivision has only 32 and 64 bits
 /// before release 16, and builds behind the rewriter's back.
 static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
@@ -28,6 +50,8 @@ static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
 
   Type *T = X->getType();
   unsigned Bits = T->getIntegerBitWidth();
+  if (Bits == 32)
+    return divideWords(X, Y, R);
   Value *Steps = B.getInt32(Bits), *Start = Constant::getNullValue(T);
   if (Bits == 64) {
     // The quotient has one digit more than X is longer than Y, at most.
@@ -78,18 +102,31 @@ static Division divideSigned(Value *X, Value *Y, Rewriter &R) {
           negateIf(B, IsXNegative, Remainder)};
 }
 
-// udiv i128 %x, %y
-//   --> for each lane, a loop of one step for each bit
-Value *IGC::lowerWideDivision(BinaryOperator &I, Rewriter &R) {
+bool IGC::lacksDivision(Type *T, Rewriter &R) {
+  unsigned Bits = T->getScalarSizeInBits();
+  if (Bits >= 64)
+    return Bits > 64 || !R.takes(BackEnd::Division64);
+  // An odd width is promoted first. Any other back end does this by itself.
+  return !hasIrregularLanes(T) && !R.getOptions().Target.HasIntDivide &&
+         R.takes(BackEnd::GenISA);
+}
+
+// udiv i128 %x, %y   --> for each lane, a loop of one step for each bit
+// udiv i32 %x, %y    --> for each lane, a product with the reciprocal
+Value *IGC::lowerIntegerDivision(BinaryOperator &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   unsigned Opcode = I.getOpcode();
   bool IsSigned = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
   bool IsQuotient = Opcode == Instruction::SDiv || Opcode == Instruction::UDiv;
+  Type *Own = I.getType()->getScalarType();
+  Type *Word = Own->getIntegerBitWidth() < 32 ? B.getInt32Ty() : Own;
   return buildLanes(B, I.getType(), [&](unsigned Lane) {
-    Value *X = R.freeze(getLane(B, I.getOperand(0), Lane));
-    Value *Y = R.freeze(getLane(B, I.getOperand(1), Lane));
+    auto Get = [&](unsigned Operand) {
+      return B.CreateIntCast(R.freeze(getLane(B, I.getOperand(Operand), Lane)), Word, IsSigned);
+    };
+    Value *X = Get(0), *Y = Get(1);
     Division Result =
         IsSigned ? divideSigned(X, Y, R) : divideUnsigned(X, Y, R);
-    return IsQuotient ? Result.Quotient : Result.Remainder;
+    return B.CreateTrunc(IsQuotient ? Result.Quotient : Result.Remainder, Own);
   });
 }
