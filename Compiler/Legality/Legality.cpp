@@ -210,7 +210,9 @@ Breach Judge::checkOperation(const Instruction &I) {
   case Instruction::SRem:
     return first({needs(BackEnd::Division64, T->isIntOrIntVectorTy(64),
                         "64-bit division"),
- unless(GPU.HasIntDivide || T->getScalarSizeInBits() > 32 || !Back.takes(BackEnd::GenISA), "integer division that the target lacks"),
+                  unless(GPU.HasIntDivide || T->getScalarSizeInBits() > 32 ||
+                             !Back.takes(BackEnd::GenISA),
+                         "integer division that the target lacks"),
                   checkArithmetic(I)});
   case Instruction::FDiv:
     return first({unless(GPU.HasFDiv || T->getScalarSizeInBits() > 32 ||

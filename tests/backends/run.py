@@ -54,6 +54,9 @@ class Job:
             run("clang-14", "-target", triple, *flags, "-S", "-emit-llvm", self.source, "-o", result)
         else:
             text = re.sub(r"(?m)^target triple.*", "", self.source.read_text())
+            if triple != "spir64":
+                # The others have no SPIR kernels, and another number for constant memory.
+                text = re.sub(r"spir_(kernel|func) ", "", text).replace("addrspace(2)", "addrspace(4)")
             result.write_text(f'target triple = "{triple}"\n{text}')
         return result
 
@@ -79,7 +82,7 @@ def judge_values(job: Job) -> bool:
 
 def compiling(triple: str, *flags: str) -> Callable[[Job], bool]:
     def judge(job: Job) -> bool:
-        run("llc-22", *flags, job.lower(job.prepare(triple), "llvm"), "-o", os.devnull)
+        run("llc-22", "--disable-symbolication", *flags, job.lower(job.prepare(triple), "llvm"), "-o", os.devnull)
         return True
 
     return judge
@@ -132,7 +135,10 @@ def main() -> int:
     for name in arguments.only or JUDGES:
         with tempfile.TemporaryDirectory() as folder:
             flags = [f"--count={arguments.random}", f"--seed={arguments.seed}"]
-            flags += ["--amdgpu"] * (name == "amdgpu")
+            # No GPU has variables in space 0, and AMDGPU's stack is not there either.
+            flags += ["--spaces=-G1" + "-p5:32:32-A5" * (name == "amdgpu")]
+            # llc takes minutes over the tens of thousands of instructions of a wider product.
+            flags += ["--max-bits=256"] * (name not in ("spirv", "values"))
             run(tools / "tests/backends/write_programs", folder, *flags)
             sources = [*arguments.files, *sorted(Path(folder).glob("*.ll"))]
             verdicts.append(judge_all(name, tools, sources, Path(folder)))

@@ -34,6 +34,9 @@ static Type *getNextCarrier(Type *T, TypeInfo &Types) {
 }
 
 static Type *getCarrier(Type *T, TypeInfo &Types) {
+  // Neither NVPTX nor SPIR-V passes a value of no size.
+  if (T->isEmptyTy())
+    return Type::getInt8Ty(T->getContext());
   if (!Types.isIrregular(T))
     return T;
   if (auto *Array = dyn_cast<ArrayType>(T))
@@ -84,6 +87,8 @@ static Value *pack(IRBuilderBase &B, Value *V, TypeInfo &Types) {
   Type *T = V->getType(), *Carrier = getCarrier(T, Types);
   if (Carrier == T)
     return V;
+  if (T->isEmptyTy())
+    return B.getInt8(0);
   if (!T->isAggregateType())
     return pack(B, convertOnce(B, V, getNextCarrier(T, Types)), Types);
   return buildMembers(B, Carrier, [&](unsigned Index) {
@@ -94,6 +99,8 @@ static Value *pack(IRBuilderBase &B, Value *V, TypeInfo &Types) {
 static Value *unpack(IRBuilderBase &B, Value *V, Type *T, TypeInfo &Types) {
   if (V->getType() == T)
     return V;
+  if (T->isEmptyTy())
+    return Constant::getNullValue(T);
   if (!T->isAggregateType())
     return convertOnce(B, unpack(B, V, getNextCarrier(T, Types), Types), T);
   return buildMembers(B, T, [&](unsigned Index) {

@@ -142,12 +142,12 @@ bool IGC::isLackedInBetween(Type *T, Rewriter &R) {
 
 // bitcast (bitcast i16 %x to bfloat) to half
 //   --> bitcast %x to half
-Value *IGC::bypassBitCast(BitCastInst &I, Rewriter &R) {
+Value *IGC::bypassBitCast(CastInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   if (I.use_empty())
     return PoisonValue::get(I.getType());
   if (isa<UndefValue>(I.getOperand(0)))
-    return B.CreateBitCast(I.getOperand(0), I.getType());
+    return B.CreateCast(I.getOpcode(), I.getOperand(0), I.getType());
   if (auto *Known = dyn_cast<ConstantFP>(I.getOperand(0));
       Known && !I.getType()->isBFloatTy())
     return buildBitCast(B, B.getInt(Known->getValueAPF().bitcastToAPInt()),
@@ -155,8 +155,11 @@ Value *IGC::bypassBitCast(BitCastInst &I, Rewriter &R) {
   auto *First = dyn_cast<CastInst>(I.getOperand(0));
   if (!First || !isLackedInBetween(First->getType(), R))
     return nullptr;
+  if (First->getSrcTy() == I.getType() && isa<BitCastInst>(First))
+    return First->getOperand(0);
   if (isa<BitCastInst>(First))
-    return buildBitCast(B, First->getOperand(0), I.getType());
+    return B.Insert(
+        CastInst::Create(I.getOpcode(), First->getOperand(0), I.getType()));
   return I.getType()->isPointerTy()
              ? B.CreateCast(First->getOpcode(), First->getOperand(0),
                             I.getType())

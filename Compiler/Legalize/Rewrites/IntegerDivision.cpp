@@ -24,9 +24,11 @@ struct Division {
 static Division divideWords(Value *X, Value *Y, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Type *Float = B.getFloatTy();
-  Value *Inverse = B.CreateFDiv(ConstantFP::get(Float, 1), B.CreateUIToFP(Y, Float));
-  Value *Z = B.CreateFPToUI(B.CreateFMul(Inverse, ConstantFP::get(Float, 0x1p32 - 0x1p11)),
-                            X->getType());
+  Value *Inverse =
+      B.CreateFDiv(ConstantFP::get(Float, 1), B.CreateUIToFP(Y, Float));
+  Value *Z = B.CreateFPToUI(
+      B.CreateFMul(Inverse, ConstantFP::get(Float, 0x1p32 - 0x1p11)),
+      X->getType());
   Value *Missing = B.CreateMul(B.CreateNeg(Y), Z);
   Z = B.CreateAdd(Z, buildMulHigh(Z, Missing, /*IsSigned=*/false, R));
 
@@ -122,7 +124,8 @@ Value *IGC::lowerIntegerDivision(BinaryOperator &I, Rewriter &R) {
   Type *Word = Own->getIntegerBitWidth() < 32 ? B.getInt32Ty() : Own;
   return buildLanes(B, I.getType(), [&](unsigned Lane) {
     auto Get = [&](unsigned Operand) {
-      return B.CreateIntCast(R.freeze(getLane(B, I.getOperand(Operand), Lane)), Word, IsSigned);
+      return B.CreateIntCast(R.freeze(getLane(B, I.getOperand(Operand), Lane)),
+                             Word, IsSigned);
     };
     Value *X = Get(0), *Y = Get(1);
     Division Result =

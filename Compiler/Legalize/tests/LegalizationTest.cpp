@@ -45,6 +45,11 @@ void LegalizationTest::usePlatform(PRODUCT_FAMILY Product) {
   Settings.Platform = PLATFORM{Product, IGFX_UNKNOWN_CORE, 0};
 }
 
+void LegalizationTest::useBackEnd(const char *Name) {
+  const BackEnd *Known = BackEnd::find(Name);
+  Settings.Back = Known ? *Known : BackEnd(Name);
+}
+
 std::string IGC::returning(const std::string &Type,
                            const std::string &Expression,
                            const std::string &Parameters) {

@@ -26,6 +26,8 @@ protected:
                     const std::vector<std::string> &Types);
 
   void usePlatform(PRODUCT_FAMILY Product);
+  /// Any name but those of the known ones gives a back end that takes nothing.
+  void useBackEnd(const char *Name);
 };
 
 /// Returns a function `@f(Parameters)` that returns \p Expression.

@@ -93,7 +93,8 @@ ArrayRef<Family> getFamilies() {
 
 std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
                                         ArrayRef<Family> Families,
-                                        StringRef Name) {
+                                        StringRef Name,
+                                        StringRef LayoutSuffix) {
   Random Dice(Seed);
   // Leaving families out lets the rest meet each other more often.
   Recipe Kind;
@@ -101,6 +102,7 @@ std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
     copy_if(Families, std::back_inserter(Kind.Families),
             [&](const Family &) { return !Dice.oneIn(3); });
   Kind.IsPlain = Dice.oneIn(4);
+  Kind.LayoutSuffix = LayoutSuffix;
   return generateProgram(Context, Dice.next(), Kind, Name);
 }
 
@@ -110,7 +112,8 @@ std::unique_ptr<Module> generateProgram(LLVMContext &Context, uint64_t Seed,
   auto M = std::make_unique<Module>("random", Context);
   M->setDataLayout(Dice.pick({"e-p:64:64-i64:64-n8:16:32", "e-i64:64",
                               "e-p:64:64-p3:32:32-i64:64-n8:16:32:64",
-                              "e-p:32:32-p1:64:64-i64:64-n8:16:32"}));
+                              "e-p:32:32-p1:64:64-i64:64-n8:16:32"}) +
+                   Kind.LayoutSuffix.str());
   unsigned OutputSpace = Dice.below(2), DataSpace = Dice.pick({0, 1, 1, 3});
   ProgramBuilder(*M, Dice, Kind).build(Name, OutputSpace, DataSpace);
   return M;

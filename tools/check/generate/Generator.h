@@ -41,6 +41,8 @@ struct Recipe {
   /// The function is `i64 (i64, i64, i32)`, and shows its values to declared
   /// functions, where another would store them.
   bool IsClosed = false;
+  /// Ends the data layout, as "-G1" does to choose the space of variables.
+  llvm::StringRef LayoutSuffix = "";
 };
 
 /// Nests of loops over buffers that may alias.
@@ -72,7 +74,7 @@ constexpr unsigned ProgramBufferBytes = 64;
 std::unique_ptr<llvm::Module>
 generateProgram(llvm::LLVMContext &Context, uint64_t Seed,
                 llvm::ArrayRef<Family> Families = getFamilies(),
-                llvm::StringRef Name = "f");
+                llvm::StringRef Name = "f", llvm::StringRef LayoutSuffix = "");
 
 std::unique_ptr<llvm::Module> generateProgram(llvm::LLVMContext &Context,
                                               uint64_t Seed, const Recipe &Kind,

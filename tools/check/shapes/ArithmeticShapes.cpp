@@ -38,6 +38,44 @@ static std::string writeShuffles(unsigned Size) {
                     Size);
 }
 
+static std::string writeVectorChain(unsigned Size) {
+  return writeChain("<5 x i16>", R"(
+      %less$K = icmp ult <5 x i16> %x$P, %a
+      %y$K = add <5 x i16> %x$P, %a
+      %x$K = select <5 x i1> %less$K, <5 x i16> %y$K, <5 x i16> %a)",
+                    Size);
+}
+
+static std::string writeSwitchesToOnePhi(unsigned Size) {
+  return "define i32 @f(i32 %k) {\nb0:" +
+         repeat(R"(
+      %k$K = add i32 %k, $K
+      switch i32 %k$K, label %b$K [ i32 1, label %done  i32 5, label %done ]
+    b$K:)",
+                Size) +
+         fill("\nbr label %done\ndone:\n%r = phi i32 [ 0, %b$K ]", Size) +
+         repeat(", [ $K, %b$P ], [ $K, %b$P ]", Size) + "\nret i32 %r }";
+}
+
+static std::string writeMovesAndAtomics(unsigned Size) {
+  return "declare void @llvm.memmove.p0i8.p0i8.i8(i8*, i8*, i8, i1)\n"
+         "define void @f(i8* %p, i8* %q) {" +
+         repeat(R"(
+      %n$K = atomicrmw add i8* %p, i8 1 monotonic
+      call void @llvm.memmove.p0i8.p0i8.i8(i8* %p, i8* %q, i8 %n$K, i1 false))",
+                Size) +
+         "\nret void }";
+}
+
+static std::string writeWideHelpers(unsigned Size) {
+  return "define internal i72 @f0(i72 %x) { ret i72 %x }" + repeat(R"(
+    define internal i72 @f$K(i72 %x) {
+      %r = call i72 @f$P(i72 %x)
+      ret i72 %r
+    })",
+                                                                   Size);
+}
+
 static std::string writeFieldUpdates(unsigned Size) {
   return writeChain("{ i24, i24 }", R"(
       %kept$K = extractvalue { i24, i24 } %x$P, 1
@@ -145,6 +183,10 @@ llvm::ArrayRef<Shape> check::getArithmeticShapes() {
       {"divisions", writeDivisions, 500},
       {"remainders in one block", writeRemainders, 100},
       {"shuffles of booleans", writeShuffles, 500},
+      {"a chain of vectors", writeVectorChain, 200},
+      {"switches to one phi", writeSwitchesToOnePhi, 300},
+      {"moves and byte atomics", writeMovesAndAtomics, 60},
+      {"helpers that take i72", writeWideHelpers, 100},
       {"updates of one field", writeFieldUpdates, 500},
       {"stores to a wide struct", writeFieldStores, 400},
       {"a wide struct, set and read", writeFieldsThenReadThem, 400},
