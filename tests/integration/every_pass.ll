@@ -63,3 +63,7 @@ define i32 @suspends(i32 %x) {
   %sum = add i32 %hit, %x
   ret i32 %sum
 }
+
+define internal i24 @odd_helper(i24 %x) {
+  ret i24 %x
+}

@@ -39,6 +39,12 @@ static bool hasOddIndex(const Instruction &I, const Rewriter &R) {
                 [&](const Value *V) { return isOddSelector(V->getType(), R); });
 }
 
+static bool hasVector(const Instruction &I) {
+  return I.getType()->isVectorTy() || any_of(I.operands(), [](const Value *V) {
+           return V->getType()->isVectorTy();
+         });
+}
+
 static bool namesMissingLane(const Instruction &I) {
   const auto *Vector = dyn_cast<FixedVectorType>(I.getOperand(0)->getType());
   const auto *Index =

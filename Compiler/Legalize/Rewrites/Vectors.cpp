@@ -56,7 +56,7 @@ Value *IGC::lowerVectorSelect(SelectInst &I, Rewriter &R) {
   // Freeze: with one condition, every lane must come from the same arm.
   if (!I.getCondition()->getType()->isVectorTy())
     I.setCondition(R.freeze(I.getCondition()));
-  return scalarize(R.getBuilder(), I);
+  return lowerByLanes(I, R);
 }
 
 // store <2 x i32> <i32 1, i32 2>, %p

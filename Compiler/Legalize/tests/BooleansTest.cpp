@@ -61,7 +61,7 @@ TEST_F(LegalizationTest, TruncToBoolTestsTheLowBit) {
 
 TEST_F(LegalizationTest, LogicAndExtensionsOfBoolsAreLeftAlone) {
   for (const char *Operator : {"and", "or", "xor"})
-    expectUnchanged(binary(Operator, "<2 x i1>"));
+    expectUnchanged(binary(Operator, "i1"));
   expectUnchanged(converting("sext", "i1", "i64"));
   expectUnchanged(converting("uitofp", "i1", "float"));
 }
@@ -155,6 +155,8 @@ TEST_F(LegalizationTest, OneBitOfAVectorIsShiftedOut) {
 }
 
 TEST_F(LegalizationTest, BoolArithmeticBecomesLogic) {
+  Settings.Back =
+      BackEnd(*BackEnd::find("igc")).take(BackEnd::VectorArithmetic);
   for (const char *Type : {"i1", "<2 x i1>"}) {
     EXPECT_THAT(legalize(binary("add", Type)), HasOpcodes("xor", "ret"));
     EXPECT_THAT(legalize(binary("sub", Type)), HasOpcodes("xor", "ret"));

@@ -42,6 +42,7 @@ BasicBlock &getBlockOf(const Outcome &Result, const std::string &Token) {
 }
 
 TEST_F(LegalizationTest, ConvertedPhiFollowsTheLoopToken) {
+  AllowsWarnings = true; // Intel's back end has no tokens.
   ChecksBehavior = false;
   for (const char *Type : {"i1", "i24", "i100", "{ i1, i9 }", "<2 x i1>"}) {
     Outcome Result = legalize(Tokens + formatv(R"(
@@ -75,6 +76,7 @@ bool isValid(const std::string &IR) {
 }
 
 TEST_F(LegalizationTest, NewLoopDoesNotCutOffTheEntryToken) {
+  AllowsWarnings = true; // Intel's back end has no tokens.
   ChecksBehavior = false;
   for (auto [Type, Operator] :
        {std::pair("float", "frem"), std::pair("i100", "udiv")}) {

@@ -202,8 +202,9 @@ TEST_F(LegalizationTest, BFloatConstantsKeepTheirType) {
 TEST_F(LegalizationTest, DenormalDoubleIsAZeroBFloatBeforeAndAfter) {
   std::string IR =
       "; f(0x100000000001) = 0\n" + converting("fptrunc", "double", "bfloat");
-  EXPECT_THAT(run(IR, createGenOptLegalizer), IsUnchanged());
   legalize(IR);
+  ExpectsLegalOutput = false;
+  EXPECT_THAT(run(IR, createGenOptLegalizer), IsUnchanged());
 }
 
 TEST_F(LegalizationTest, BFloatConvertsThroughFloat) {
@@ -280,6 +281,8 @@ constexpr const char *TwoSamples = R"(
   declare <4 x float> @llvm.genx.GenISA.gather4Cptr.v4f32.f16(half, half, i32) readnone)";
 
 TEST_F(LegalizationTest, HalfCoordinatesAreExtendedOncePerBlock) {
+  Settings.Back =
+      BackEnd(*BackEnd::find("igc")).take(BackEnd::VectorArithmetic);
   expectUnchanged(TwoSamples);
   usePlatform(IGFX_SKYLAKE);
   EXPECT_THAT(legalize(TwoSamples),

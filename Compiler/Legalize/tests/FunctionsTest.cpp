@@ -179,6 +179,7 @@ TEST_F(LegalizationTest, ResultOfAnInvokeIsConvertedOnItsEdge) {
   // The executor has no exceptions, so it runs the result with plain calls.
   // That leaves the pad unreachable, which a second run would tidy.
   ChecksBehavior = ChecksSecondRun = false;
+  AllowsWarnings = true;
   for (const char *Type : {"i1", "i5", "i100"})
     run(absl::StrReplaceAll(R"(
       ; f(0, 1) = 0
@@ -295,6 +296,8 @@ TEST_F(LegalizationTest, ValuesAtALimitAreLegalized) {
 }
 
 TEST_F(LegalizationTest, LargeValueThatNeedsNoExpansionIsLeftAlone) {
+  Settings.Back =
+      BackEnd(*BackEnd::find("igc")).take(BackEnd::VectorArithmetic);
   ChecksBehavior = false; // Too large to run, and it does not change.
   expectUnchanged(binary("add", "<100000 x i32>"));
   expectUnchanged(calling("i1000000", "g", {"i1000000"}));
@@ -321,9 +324,8 @@ TEST_F(LegalizationTest, WhatTheTargetCannotDoIsRefused) {
               HasError("wider than double"));
   EXPECT_THAT(expectRefusal(binary("add", "<vscale x 2 x i24>")),
               HasError("scalable"));
-  EXPECT_THAT(
-      expectRefusal(calling("i24", "llvm.smul.fix", {"i24", "i24"}, "i32 2")),
-      HasError("only for 8, 16, 32 and 64 bits"));
+  EXPECT_THAT(expectRefusal(returning("i24", "va_arg i8* %p, i24", "i8* %p")),
+              HasError("only for 8, 16, 32 and 64 bits"));
   EXPECT_THAT(expectRefusal("target datalayout = \"E\"\n" +
                             converting("bitcast", "<8 x i1>", "i8")),
               HasError("little-endian"));

@@ -192,7 +192,7 @@ TEST_F(LegalizationTest, BitCastsRegroupLanes) {
 TEST_F(LegalizationTest, BytesAreSwappedAtAnyWidth) {
   legalizeEach(calling("$T", "llvm.bswap", {"$T"}),
                {"i48", "i80", "i128", "<2 x i48>"});
-  expectUnchanged(calling("i64", "llvm.bswap", {"i64"}));
+  expectUnchanged(calling("i32", "llvm.bswap", {"i32"}));
 }
 
 TEST_F(LegalizationTest, ReductionsOfIrregularLanesAreUnrolled) {
@@ -263,11 +263,13 @@ TEST_F(LegalizationTest, SignatureKeepsItsWidths) {
   expectUnchanged(converting("zext", "i24", "i32"));
 }
 
-TEST_F(LegalizationTest, ExpectationOfAnIrregularTypeIsDropped) {
+TEST_F(LegalizationTest, ExpectationIsDropped) {
   EXPECT_THAT(legalize(calling("i1", "llvm.expect", {"i1"}, "i1 true")),
               HasOpcodes("ret"));
   EXPECT_THAT(legalize(calling("i24", "llvm.expect", {"i24"}, "i24 7")),
               HasOpcodeCount("call", 0));
+  legalize(calling("i32", "llvm.expect", {"i32"}, "i32 7"));
+  useBackEnd("llvm");
   expectUnchanged(calling("i32", "llvm.expect", {"i32"}, "i32 7"));
 }
 

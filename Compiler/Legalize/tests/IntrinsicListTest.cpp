@@ -126,7 +126,7 @@ TEST(IntrinsicListTest, EachIsTakenLoweredOrRefused) {
       // The table decides on those by name all the same.
       std::optional<Fate> Found;
       LLVMContext C;
-      for (unsigned Bits = 0; Bits != 8; ++Bits)
+      for (unsigned Bits = 8; Bits-- != 0;)
         if (auto M =
                 writeCall(ID, {bool(Bits & 1), bool(Bits & 2), Bits / 4}, C);
             !verifyModule(*M))

@@ -89,7 +89,8 @@ TEST_F(LegalizationTest, PoisonLaneDoesNotSpreadThroughMemory) {
                {"i1", "i3", "i24", "i72"});
 }
 
-TEST_F(LegalizationTest, VolatileAccessStaysOneAccess) {
+TEST_F(LegalizationTest, VolatileAccessStaysOneAccessIfItsSizeExists) {
+  Settings.Back = BackEnd(*BackEnd::find("igc")).take(BackEnd::AnyAccessSize);
   Outcome Result = legalize(R"(
     define void @f(i24* %p, i24* %q) {
       %v = load volatile i24, i24* %p, align 4, !nontemporal !0, !range !1
@@ -112,8 +113,8 @@ TEST_F(LegalizationTest, VolatileAggregateStaysOneAccess) {
       store volatile { i1, i24 } %v, { i1, i24 }* %q
       ret void
     })"),
-              AllOf(HasText("load volatile [8 x i8]"),
-                    HasText("store volatile [8 x i8]")));
+              AllOf(HasText("load volatile <8 x i8>"),
+                    HasText("store volatile <8 x i8>")));
 }
 
 std::string store64(const std::string &Kind, const std::string &Ordering = "") {
@@ -186,7 +187,8 @@ TEST_F(LegalizationTest, LastWriteOfALeafWinsAtAnyDepth) {
     })");
 }
 
-TEST_F(LegalizationTest, RegularAggregatesAreLeftAlone) {
+TEST_F(LegalizationTest, RegularAggregatesAreLeftToABackEndThatTakesThem) {
+  Settings.Back = BackEnd(*BackEnd::find("igc")).take(BackEnd::Aggregate);
   expectUnchanged(returning("{ i8, float }",
                             "load { i8, float }, { i8, float }* %p",
                             "{ i8, float }* %p"));

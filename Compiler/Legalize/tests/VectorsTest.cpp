@@ -68,6 +68,7 @@ TEST_F(LegalizationTest, VectorizedSelectStaysOnlyForDwords) {
 }
 
 TEST_F(LegalizationTest, StoredConstantVectorIsSpelledOut) {
+  Settings.Back = BackEnd(*BackEnd::find("igc")).take(BackEnd::AnyAccessSize);
   EXPECT_THAT(legalize(R"(
     define void @f(<3 x i8>* %p) {
       store <3 x i8> <i8 1, i8 undef, i8 3>, <3 x i8>* %p
@@ -85,6 +86,8 @@ TEST_F(LegalizationTest, ConstantBaseOfAnInsertIsSpelledOut) {
 }
 
 TEST_F(LegalizationTest, ConstantVectorInArithmeticIsLeftAlone) {
+  Settings.Back =
+      BackEnd(*BackEnd::find("igc")).take(BackEnd::VectorArithmetic);
   expectUnchanged(
       returning("<2 x i8>", "add <2 x i8> %a, <i8 1, i8 2>", "<2 x i8> %a"));
 }

@@ -234,6 +234,8 @@ TEST_F(FrameTest, PathThatReturnsStoresNothing) {
 }
 
 TEST_F(FrameTest, RemarksMapTheFrame) {
+  // This one takes the scheduler as it is, so the legalizer adds no remarks.
+  Settings.Back = *BackEnd::find("llvm");
   split(R"(
     define i64 @f(i1 %flag, i32 %a, i32 %b) {
       %sum = add i32 %a, %b

@@ -92,7 +92,9 @@ TEST_F(SplitAsyncTest, LegalCodeStaysLegal) {
        {NestedLoops.str(), makeConditionalChain(40)}) {
     split(Text);
     for (Function &F : *M)
-      EXPECT_TRUE(findIllegalInstructions(F, *BackEnd::find("igc"), context().platform.getCapabilities()).empty())
+      EXPECT_TRUE(findIllegalInstructions(F, *BackEnd::find("igc"),
+                                          context().platform.getCapabilities())
+                      .empty())
           << print(F.getName());
   }
 }

@@ -304,7 +304,7 @@ void QuotientLog::adopt(const Instruction &Division,
         continue;
       Lanes Matches = findByValue(Division, X, Y, Result[I], Model);
       // A lane may have been folded, or dropped as unused.
-      bool IsOpen = Matches.size() > 1 || (Matches.empty() && AreFollowed);
+      bool IsOpen = Matches.size() > 1 || AreFollowed;
       SawUnmatched |= IsOpen;
       if (IsOpen && OpensUnmatched)
         Result[I] = Lane::unknown(X.width(), Taint::Chosen);

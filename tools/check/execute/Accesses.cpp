@@ -217,6 +217,11 @@ Lanes Interpreter::executeBlockAccess(const CallInst &Call, Operands Ops) {
   Location To = Locate(0, Written);
   if (!To)
     return {};
+  // The reads and the writes of one block may come in any order.
+  if (Block.isVolatile() && From && !From.Owner->Name.empty()) {
+    auto &Reads = From.Owner->VolatileAccesses;
+    Reads[Reads.size() - 1 - (From.Owner == To.Owner)].Time = Outcome.Steps;
+  }
   uint64_t Distance =
       std::max(From.Offset, To.Offset) - std::min(From.Offset, To.Offset);
   if (isa<MemCpyInst>(Call) && From.Owner == To.Owner && Distance &&
