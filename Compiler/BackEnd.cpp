@@ -2,9 +2,7 @@
 
 #include "Compiler/BackEnd.h"
 
-#include "common/LLVMCompat/IR.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "common/IR/Intrinsics.h"
 
 #include <array>
 
@@ -125,13 +123,8 @@ const BackEnd *BackEnd::find(StringRef Name) {
 }
 
 BackEnd &BackEnd::take(StringRef Names, unsigned Taken) {
-  for (StringRef Word : split(Names, ' ')) {
-    std::string Full = ("llvm." + Word).str();
-    // LLVM reads whatever follows a known name as a suffix of types.
-    Intrinsic::ID ID = compat::lookUpIntrinsic(Full);
-    if (ID && Intrinsic::getBaseName(ID) == Full)
-      Intrinsics[ID] = Taken;
-  }
+  for (Intrinsic::ID ID : findIntrinsics(Names))
+    Intrinsics[ID] = Taken;
   return *this;
 }
 

@@ -19,6 +19,7 @@ public:
               const BackEnd &Back) {
     if (!Back.takes(BackEnd::AnyVector) || !Back.takes(BackEnd::AnyStructure))
       return;
+    Bool = llvm::Type::getInt1Ty(C);
     Word = llvm::Type::getInt32Ty(C);
     Long = llvm::Type::getInt64Ty(C);
     Float = llvm::Type::getFloatTy(C);
@@ -39,13 +40,14 @@ public:
     case Instruction::Shl:
     case Instruction::LShr:
     case Instruction::AShr:
-    case Instruction::And:
-    case Instruction::Or:
-    case Instruction::Xor:
     case Instruction::FAdd:
     case Instruction::FSub:
     case Instruction::FMul:
       return isCommon(T) && readsTwoSimple(I) && HasNoRule();
+    case Instruction::And:
+    case Instruction::Or:
+    case Instruction::Xor:
+      return (isCommon(T) || T == Bool) && readsTwoSimple(I) && HasNoRule();
     case Instruction::FDiv:
     case Instruction::FCmp:
       return I.getOperand(0)->getType() == Float && readsTwoSimple(I) &&
@@ -72,7 +74,10 @@ public:
       return isCommon(T) && !hasOddLanes(I.getOperand(0)->getType()) &&
              isSimple(I.getOperand(0)) && HasNoRule();
     case Instruction::SIToFP:
+    case Instruction::UIToFP:
     case Instruction::FPToSI:
+    case Instruction::FPToUI:
+    case Instruction::FNeg:
     case Instruction::BitCast:
       return isCommon(T) && readsCommon(I) && HasNoRule();
     case Instruction::IntToPtr:
@@ -141,6 +146,7 @@ private:
     return Callee && LegalCallees[getSlot(Callee)] == Callee;
   }
 
+  const llvm::Type *Bool = nullptr;
   const llvm::Type *Word = nullptr;
   const llvm::Type *Long = nullptr;
   const llvm::Type *Float = nullptr;

@@ -44,10 +44,12 @@ public:
   }
 
   /// Whether a value of type \p T may need work whatever is done with it.
-  bool isUnusual(llvm::Type *T) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool isUnusual(llvm::Type *T) {
     if (const auto *Integer = llvm::dyn_cast<llvm::IntegerType>(T))
       return !isStandardWidth(Integer->getBitWidth());
-    return T->isAggregateType() ? isSplitAggregate(T) : isIrregularLeaf(T);
+    return T->isAggregateType()
+               ? isSplitAggregate(T)
+               : (T->isVectorTy() || T->isBFloatTy()) && isIrregularLeaf(T);
   }
 
   /// As in Limits.h.

@@ -194,6 +194,8 @@ static bool isNeverRefused(const Instruction &I) {
   if (isa<BinaryOperator, CmpInst, SelectInst>(I))
     return (I.getType()->isFloatTy() || I.getType()->isIntegerTy(1)) &&
            I.getOperand(1)->getType()->getScalarSizeInBits() <= 64;
+  if (isa<AssumeInst>(I))
+    return true;
   // OpenCL's longest vector is far within the limits, whatever its lanes are.
   return isa<StoreInst, InsertElementInst>(I) && !I.isAtomic() &&
          isConstantVector(*I.getOperand(0)) &&

@@ -8,6 +8,7 @@
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Target/Forms.h"
 #include "Compiler/Target/GenISA.h"
+#include "common/IR/Intrinsics.h"
 #include "common/IR/Limits.h"
 
 using namespace llvm;
@@ -29,6 +30,13 @@ static constexpr Rule Rules[] = {
 
 using rule::Rules;
 
+/// Names serve where only some releases have the ids. They are looked up once.
+#define IS_ONE_OF(Callee, Names)                                               \
+  [](Intrinsic::ID Called) {                                                   \
+    static const SmallVector<Intrinsic::ID, 4> IDs = findIntrinsics(Names);    \
+    return is_contained(IDs, Called);                                          \
+  }(Callee)
+
 static Type *getValueType(const StoreInst &I) {
   return I.getValueOperand()->getType();
 }
@@ -37,6 +45,12 @@ static bool hasOddIndex(const Instruction &I, const Rewriter &R) {
   unsigned First = isa<GetElementPtrInst>(I) ? 1 : I.getNumOperands() - 1;
   return any_of(drop_begin(I.operands(), First),
                 [&](const Value *V) { return isOddSelector(V->getType(), R); });
+}
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE static bool isAtomic(const Instruction &I) {
+  return isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(
+             I) &&
+         I.isAtomic();
 }
 
 static bool hasVector(const Instruction &I) {
@@ -60,21 +74,21 @@ static bool staysACompare(const Value *V) {
 }
 
 static bool isHostType(const Type *T) {
-  return isa<ScalableVectorType>(T) ||
-         (T->isFPOrFPVectorTy() && T->getScalarSizeInBits() > 64);
+  const Type *Lane = T->getScalarType();
+  return isa<ScalableVectorType>(T) || Lane->isFP128Ty() ||
+         Lane->isX86_FP80Ty() || Lane->isPPC_FP128Ty();
 }
 
 /// What only passes a value on, to or from a signature, is none.
-static bool isHostForm(const Instruction &I) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE static bool isHostForm(const Instruction &I) {
   if (isa<InvokeInst, IndirectBrInst, CallBrInst, VAArgInst>(I) ||
       I.isEHPad() || I.isExceptionalTerminator())
     return true;
   if (isa<CallInst, ReturnInst, BitCastInst, ExtractValueInst, InsertValueInst>(
           I))
     return false;
-  return isHostType(I.getType()) || any_of(I.operands(), [](const Value *V) {
-           return isHostType(V->getType());
-         });
+  return isHostType(I.getType()) ||
+         (I.getNumOperands() && isHostType(I.getOperand(0)->getType()));
 }
 
 static bool isRotation(const IntrinsicInst &I) {
@@ -126,6 +140,12 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
   const LegalizeOptions &Options = R.getOptions();
   const PlatformCapabilities &GPU = Options.Target;
   auto Lacks = [&](BackEnd::Form Form) { return !R.takes(Form); };
+  auto IsSplitAggregate = [&](Type *Held) {
+    return IsUnusual && Types.isSplitAggregate(Held);
+  };
+  auto IsSplitVector = [&](Type *Held) {
+    return IsUnusual && Types.isSplitVector(Held);
+  };
   auto TakesFloat = [&](Intrinsic::ID ID) {
     return R.takes(ID, Type::getFloatTy(T->getContext()));
   };
@@ -134,7 +154,9 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
 #define RULE(Name, Class, Guard, ...)                                          \
   if constexpr (std::is_base_of_v<Class, InstT> ||                             \
                 std::is_base_of_v<InstT, Class>)                               \
-    if ((Row->Traits & Needed) == Needed && isa<Class>(&Subject))              \
+    if ((Row->Traits & Needed) == Needed &&                                    \
+        (IsLacked || !std::is_base_of_v<IntrinsicInst, Class>) &&              \
+        isa<Class>(&Subject))                                                  \
       if ([[maybe_unused]] const auto &I = cast<Class>(Subject);               \
           (Guard) && Row >= From && isWanted(*Row, R))                         \
         return Row;                                                            \
@@ -145,20 +167,28 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
   return nullptr;
 }
 
-static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
-  bool IsUnusual = hasUnusualValue(I, R);
-  bool IsLacked = isa<IntrinsicInst>(I) && isLacked(cast<IntrinsicInst>(I), R);
+LLVM_ATTRIBUTE_ALWAYS_INLINE static const Rule *
+matchClass(const Instruction &I, bool IsUnusual, bool IsLacked, Rewriter &R,
+           const Rule *From) {
   switch (I.getOpcode()) {
 #define HANDLE_INST(Number, Opcode, Class)                                     \
   case Number:                                                                 \
-    return {                                                                   \
-        matchGuards<rule::None>(cast<Class>(I), IsUnusual, IsLacked, R, From), \
-        IsUnusual};
+    return matchGuards<rule::None>(cast<Class>(I), IsUnusual, IsLacked, R,     \
+                                   From);
 #define HANDLE_USER_INST(Number, Opcode, Class)
 #include "llvm/IR/Instruction.def"
   default:
-    return {};
+    return nullptr;
   }
+}
+
+static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
+  bool IsUnusual = hasUnusualValue(I, R);
+  bool IsLacked = isa<IntrinsicInst>(I) && isLacked(cast<IntrinsicInst>(I), R);
+  // Most guards fold away in this copy, which so stays in the cache.
+  if (LLVM_LIKELY(!IsUnusual && !IsLacked))
+    return {matchClass(I, false, false, R, From), false};
+  return {matchClass(I, IsUnusual, IsLacked, R, From), IsUnusual};
 }
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE static Match
