@@ -132,3 +132,16 @@ refuses "limit of 4096 bits" -igc-pipeline huge.ll
 grep -q "limit of 1024 lanes" errors || fail "the shuffle was not refused"
 grep -q "limit of 4096 leaves" errors || fail "the phi was not refused"
 (($(wc -c <errors) < 2000)) || fail "the diagnostics are long"
+
+# What cannot be lowered is a warning, until a back end is named.
+echo 'declare double @llvm.sin.f64(double)
+define double @f(double %x) {
+  %s = call double @llvm.sin.f64(double %x)
+  ret double %s
+}' >sine.ll
+"$igc_opt" -igc-pipeline -disable-output sine.ll 2>warnings
+[[ $(grep -c "warning: .*has no llvm.sin.f64: call %s" warnings) == 1 ]] || fail "$(cat warnings)"
+refuses "back end 'igc' has no llvm.sin.f64" -igc-pipeline -backend=igc sine.ll
+"$igc_opt" -igc-pipeline -backend=spirv -disable-output sine.ll 2>warnings
+[[ ! -s warnings ]] || fail "$(cat warnings)"
+refuses "Cannot find option named 'vulkan'" -backend=vulkan sine.ll

@@ -20,6 +20,11 @@ expect 0 '40 passed, 0 failed' --random=40 --seed=1 --engine=interpreter \
 expect 0 '40 passed, 0 failed' --random=40 --seed=2 --engine=interpreter \
   --inputs=8 -inputps -igc-pipeline
 
+for back_end in llvm spirv; do
+  expect 0 '20 passed, 0 failed' --random=20 --seed=1 --engine=interpreter \
+    --inputs=8 -igc-pipeline -backend=$back_end
+done
+
 # Without the legalizer, programs fail; the saved one fails in the same way.
 expect 1 'saved as igc_check-s3_0.ll' --random=5 --seed=3 --max-failures=1 \
   -igc-verify-legal

@@ -25,10 +25,10 @@ SmallVector<Type *> chooseOverloads(Intrinsic::ID ID, Choice Way,
   SmallVector<Entry> Table;
   Intrinsic::getIntrinsicInfoTableEntries(ID, Table);
   Type *Lane = Way.IsFloat ? B.getFloatTy() : B.getInt32Ty();
-  Type *Vector = FixedVectorType::get(Lane, 840);
-  // Some intrinsics divide a vector's length by up to eight.
-  if (!Intrinsic::getBaseName(ID).contains("interleave"))
-    Vector = FixedVectorType::get(Lane, 4);
+  // An interleave divides the length by the number in its name.
+  unsigned Parts = 2;
+  Intrinsic::getBaseName(ID).split("interleave").second.getAsInteger(10, Parts);
+  Type *Vector = FixedVectorType::get(Lane, 2 * Parts);
   auto Shape = [&](Type *T) -> Type * {
     return Way.IsVector ? FixedVectorType::get(T, 4) : T;
   };
