@@ -28,7 +28,7 @@ std::string addingToByte(const std::string &Mask, const std::string &Order) {
 TEST_F(VersionsTest, WidenedAtomicMustKeepItsNeighboursAndItsOrdering) {
   expectPasses(addingToByte("-256", "seq_cst"));
   expectCaught(addingToByte("16776960", "seq_cst"), "byte 3");
-  expectCaught(addingToByte("-256", "monotonic"), "differs");
+  expectCaught(addingToByte("-256", "monotonic"), "loses its atomic");
 }
 
 TEST_F(VersionsTest, PlainByteMayNotBeWidened) {

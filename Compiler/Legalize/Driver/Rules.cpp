@@ -81,8 +81,9 @@ static bool isHostType(const Type *T) {
 
 /// What only passes a value on, to or from a signature, is none.
 LLVM_ATTRIBUTE_ALWAYS_INLINE static bool isHostForm(const Instruction &I) {
-  if (isa<InvokeInst, IndirectBrInst, CallBrInst, VAArgInst>(I) ||
-      I.isEHPad() || I.isExceptionalTerminator())
+  if (isa<InvokeInst, IndirectBrInst, CallBrInst, VAArgInst, ResumeInst,
+          CatchReturnInst, CleanupReturnInst>(I) ||
+      I.isEHPad())
     return true;
   if (isa<CallInst, ReturnInst, BitCastInst, ExtractValueInst, InsertValueInst>(
           I))

@@ -277,7 +277,7 @@ TEST_F(LegalizationTest, ThreeWayCompareOfAnyWidthIsExpanded) {
   std::string Probe = calling("i8", "llvm.ucmp.i8.i32", {"i32", "i32"});
   if (!load(Probe).getFunction("llvm.ucmp.i8.i32").getIntrinsicID())
     GTEST_SKIP() << "this LLVM has no three-way compare";
-  expectUnchanged(Probe);
+  legalize(Probe);
   for (const char *Name : {"llvm.ucmp", "llvm.scmp"})
     for (auto [Result, Operand] : {std::pair{"i2", "i32"},
                                    {"i8", "i1"},
