@@ -5,9 +5,27 @@
 #include "Compiler/InitializePasses.h"
 #include "Compiler/LegalTarget.h"
 #include "Compiler/Legalize/Declarations/Declarations.h"
+#include "common/ResourceAddrSpace.h"
 
 using namespace llvm;
 using namespace IGC;
+
+/// In SPIR-V, private memory exists only inside a function.
+static bool movePrivateGlobals(Module &M, CodeGenContext &Context) {
+  bool Changed = false;
+  for (GlobalVariable &G : make_early_inc_range(M.globals())) {
+    if (G.getAddressSpace() != ADDRESS_SPACE_PRIVATE ||
+        G.hasAppendingLinkage() || G.getSection() == "llvm.metadata")
+      continue;
+    if (moveToGlobalMemory(G))
+      Changed = true;
+    else
+      Context.EmitWarning("variable '" + G.getName() +
+                              "' is in private memory, and cannot move",
+                          &G);
+  }
+  return Changed;
+}
 
 static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   LegalizeOptions Options = getTargetOptions(M, Environment);
@@ -27,7 +45,12 @@ static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
           F);
   }
   Environment.replaceFunctions(Successors);
-  return (IsExacting && retypeGlobals(M, Types)) || !Successors.empty();
+  bool Changed = !Successors.empty();
+  if (IsExacting) {
+    Changed |= retypeGlobals(M, Types);
+    Changed |= movePrivateGlobals(M, Environment.getContext());
+  }
+  return Changed;
 }
 
 PreservedAnalyses LegalizeSignaturesPass::run(Module &M,

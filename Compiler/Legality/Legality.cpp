@@ -56,7 +56,7 @@ private:
   Breach checkConversion(const Instruction &I) const;
   Breach checkMerge(const Instruction &I, Breach OfBools) const;
   Breach checkIndex(const Instruction &I) const;
-  Breach checkAccess(Type *T, Breach OfBools);
+  Breach checkAccess(const Instruction &I, Type *T, Breach OfBools);
   Breach checkAtomic(const Instruction &I, Type *T, bool NeedsSupport) const;
   Breach checkIntrinsic(const IntrinsicInst &I) const;
 
@@ -131,15 +131,19 @@ Breach Judge::checkIndex(const Instruction &I) const {
                "index that is an i1, or out of range");
 }
 
-Breach Judge::checkAccess(Type *T, Breach OfBools) {
+Breach Judge::checkAccess(const Instruction &I, Type *T, Breach OfBools) {
   uint64_t Bytes = Layout.getTypeStoreSize(T).getKnownMinValue();
   bool IsUsualSize =
       Bytes == 1 || Bytes == 2 || (Bytes % 4 == 0 && Bytes <= 32);
-  return first({unless(!Types.holdsBool(T), OfBools),
-                needs(BackEnd::Aggregate, T->isAggregateType(),
-                      "access of a struct or array"),
-                needs(BackEnd::AnyAccessSize, T->isVectorTy() && !IsUsualSize,
-                      "size of access")});
+  unsigned Space =
+      getLoadStorePointerOperand(&I)->getType()->getPointerAddressSpace();
+  return first(
+      {unless(!Types.holdsBool(T), OfBools),
+       needs(BackEnd::AnyStructure, Space > 9, "address space that SPIR lacks"),
+       needs(BackEnd::Aggregate, T->isAggregateType(),
+             "access of a struct or array"),
+       needs(BackEnd::AnyAccessSize, T->isVectorTy() && !IsUsualSize,
+             "size of access")});
 }
 
 Breach Judge::checkAtomic(const Instruction &I, Type *T,
@@ -274,13 +278,13 @@ Breach Judge::checkOperation(const Instruction &I) {
                   checkLanes(I)});
   case Instruction::Load:
     return first(
-        {checkAccess(T, "i1 in a load"),
+        {checkAccess(I, T, "i1 in a load"),
          checkAtomic(
              I, T, isStrongerThanMonotonic(cast<LoadInst>(I).getOrdering()))});
   case Instruction::Store:
     T = I.getOperand(0)->getType();
     return first(
-        {checkAccess(T, "i1 in a store"),
+        {checkAccess(I, T, "i1 in a store"),
          checkAtomic(
              I, T, isStrongerThanMonotonic(cast<StoreInst>(I).getOrdering()))});
   case Instruction::AtomicRMW:

@@ -21,6 +21,9 @@ inline bool isAccessSize(uint64_t Bytes) {
   return Bytes <= 2 || (Bytes % 4 == 0 && Bytes <= MaxAccessBytes);
 }
 
+/// SPIR numbers no address space above this one.
+constexpr unsigned LastSPIRSpace = 9;
+
 /// The lengths that a back end without AnyVector has.
 inline bool isOpenCLLength(unsigned Lanes) {
   return Lanes == 2 || Lanes == 3 || Lanes == 4 || Lanes == 8 || Lanes == 16;

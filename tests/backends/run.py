@@ -135,8 +135,8 @@ def main() -> int:
     for name in arguments.only or JUDGES:
         with tempfile.TemporaryDirectory() as folder:
             flags = [f"--count={arguments.random}", f"--seed={arguments.seed}"]
-            # No GPU has variables in space 0, and AMDGPU's stack is not there either.
-            flags += ["--spaces=-G1" + "-p5:32:32-A5" * (name == "amdgpu")]
+            # These have no variables in space 0, and AMDGPU's stack is not there either.
+            flags += {"amdgpu": ["--spaces=-G1-p5:32:32-A5"], "nvptx": ["--spaces=-G1"]}.get(name, [])
             # llc takes minutes over the tens of thousands of instructions of a wider product.
             flags += ["--max-bits=256"] * (name not in ("spirv", "values"))
             run(tools / "tests/backends/write_programs", folder, *flags)

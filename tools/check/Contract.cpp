@@ -13,10 +13,11 @@ namespace IGC::check {
 
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
   Options.AllowsInexactDivision = true;
-  if (const auto &Back = Context.getNamedBackEnd();
-      Back && !Back->takes(BackEnd::Freeze)) {
-    Options.Fixed.AllowsPoison = false;
-    Options.Machine.FreezesResults = true;
+  if (const auto &Back = Context.getNamedBackEnd()) {
+    Options.Fixed.AllowsPoison = Back->takes(BackEnd::Freeze);
+    Options.Machine.FreezesResults = !Back->takes(BackEnd::Freeze);
+    // SPIR-V has no such variable to export.
+    Options.Fixed.SharesPrivateGlobals = Back->takes(BackEnd::AnyStructure);
   }
   const CompOptions &Module = Context.getCompilerOption();
   Options.IsRelaxed = Module.FastRelaxedMath;

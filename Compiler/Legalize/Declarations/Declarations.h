@@ -15,6 +15,11 @@ bool hasForeignSignature(const llvm::Function &F, TypeInfo &Types);
 llvm::Function *retypeFunction(llvm::Function &F, TypeInfo &Types);
 
 /// Declares as bytes each variable that holds numbers of an irregular type.
+/// Every byte keeps its address and its value, so the accesses need no change.
 bool retypeGlobals(llvm::Module &M, TypeInfo &Types);
+
+/// Replaces \p G by a variable in global memory. Returns false, and changes
+/// nothing, if its address goes anywhere but to accesses.
+bool moveToGlobalMemory(llvm::GlobalVariable &G);
 
 } // namespace IGC

@@ -1,13 +1,15 @@
-// Globals.cpp - Takes irregular types out of global variables.
-//
-// Every byte keeps its address and its value, so the accesses need no change.
+// Globals.cpp - Gives global variables the types and the address spaces that
+// SPIR-V has.
 
 #include "Compiler/Legalize/Declarations/Declarations.h"
 
 #include "common/IR/Limits.h"
+#include "common/LLVMCompat/IR.h"
+#include "common/ResourceAddrSpace.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -76,6 +78,20 @@ static Constant *getBytes(GlobalVariable &G, const DataLayout &Layout) {
              : nullptr;
 }
 
+static GlobalVariable *redeclare(GlobalVariable &G, Constant *Value,
+                                 unsigned Space) {
+  Module &M = *G.getParent();
+  auto *New =
+      new GlobalVariable(M, Value->getType(), G.isConstant(), G.getLinkage(),
+                         Value, "", &G, G.getThreadLocalMode(), Space);
+  New->copyAttributesFrom(&G);
+  New->setAlignment(M.getDataLayout().getPreferredAlign(&G));
+  New->setComdat(G.getComdat());
+  New->copyMetadata(&G, /*Offset=*/0);
+  New->takeName(&G);
+  return New;
+}
+
 bool IGC::retypeGlobals(Module &M, TypeInfo &Types) {
   const DataLayout &Layout = M.getDataLayout();
   bool Changed = false;
@@ -86,17 +102,68 @@ bool IGC::retypeGlobals(Module &M, TypeInfo &Types) {
     Constant *Bytes = getBytes(G, Layout);
     if (!Bytes)
       continue;
-    auto *New = new GlobalVariable(M, Bytes->getType(), G.isConstant(),
-                                   G.getLinkage(), Bytes, "", &G,
-                                   G.getThreadLocalMode(), G.getAddressSpace());
-    New->copyAttributesFrom(&G);
-    New->setAlignment(Layout.getPreferredAlign(&G));
-    New->setComdat(G.getComdat());
-    New->copyMetadata(&G, /*Offset=*/0);
-    New->takeName(&G);
+    GlobalVariable *New = redeclare(G, Bytes, G.getAddressSpace());
     G.replaceAllUsesWith(ConstantExpr::getBitCast(New, G.getType()));
     G.eraseFromParent();
     Changed = true;
   }
   return Changed;
+}
+
+/// Returns the addresses computed from \p G, each after its operand. Returns
+/// nothing if one is used other than in an access or a ptrtoint.
+static std::optional<SmallVector<User *>> findAddresses(GlobalVariable &G) {
+  SmallVector<User *> Found = {&G};
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (Use &U : Found[Next]->uses()) {
+      User *By = U.getUser();
+      if (isa<GEPOperator, BitCastOperator>(By) && By->getType()->isPointerTy())
+        Found.push_back(By);
+      else if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst,
+                    PtrToIntOperator>(By) ||
+               U.getOperandNo() != unsigned(isa<StoreInst>(By)))
+        return std::nullopt;
+    }
+  return Found;
+}
+
+static Type *inGlobalSpace(Type *Pointer) {
+  Type *Pointee = compat::getPointeeType(cast<PointerType>(Pointer));
+  return Pointee
+             ? compat::getPointerTo(Pointee, ADDRESS_SPACE_GLOBAL)
+             : PointerType::get(Pointer->getContext(), ADDRESS_SPACE_GLOBAL);
+}
+
+bool IGC::moveToGlobalMemory(GlobalVariable &G) {
+  G.removeDeadConstantUsers();
+  std::optional<SmallVector<User *>> Addresses = findAddresses(G);
+  if (!Addresses || !G.hasInitializer())
+    return false;
+  DenseMap<Value *, Value *> Moved;
+  Moved[&G] = redeclare(G, G.getInitializer(), ADDRESS_SPACE_GLOBAL);
+  for (User *Address : *Addresses) {
+    Value *New = Moved.lookup(Address);
+    for (Use *U : to_vector<8>(make_pointer_range(Address->uses()))) {
+      User *By = U->getUser();
+      bool IsAddress = isa<GEPOperator, BitCastOperator>(By);
+      Type *T = IsAddress ? inGlobalSpace(By->getType()) : By->getType();
+      if (auto *E = dyn_cast<ConstantExpr>(By)) {
+        SmallVector<Constant *> Operands;
+        for (Value *Operand : E->operands())
+          Operands.push_back(
+              cast<Constant>(Operand == Address ? New : Operand));
+        Constant *Twin = E->getWithOperands(Operands, T);
+        if (!IsAddress)
+          E->replaceAllUsesWith(Twin);
+        Moved[E] = Twin;
+      } else {
+        U->set(New);
+        By->mutateType(T);
+        Moved[By] = By;
+      }
+    }
+  }
+  G.removeDeadConstantUsers();
+  G.eraseFromParent();
+  return true;
 }

@@ -103,4 +103,29 @@ TEST_F(SignaturesTest, VariableBecomesItsBytesForSPIRV) {
   EXPECT_THAT(retype(IR), Not(HasText("i21")));
 }
 
+TEST_F(SignaturesTest, PrivateVariableMovesToGlobalMemoryForSPIRV) {
+  useBackEnd("spirv");
+  std::string IR = R"(
+    @counts = internal global [2 x i24] [i24 5, i24 9]
+    define i32 @f(i1 %second, i32 %x) {
+      %first = load i24, i24* getelementptr ([2 x i24], [2 x i24]* @counts, i32 0, i32 0)
+      %i = zext i1 %second to i32
+      %at = getelementptr [2 x i24], [2 x i24]* @counts, i32 0, i32 %i
+      %old = load i24, i24* %at
+      %sum = add i24 %old, %first
+      store i24 %sum, i24* %at
+      %r = zext i24 %sum to i32
+      ret i32 %r
+    })";
+  EXPECT_THAT(retype(IR), HasText("@counts = internal addrspace(1) global"));
+  AllowsWarnings = true;
+  EXPECT_THAT(retype(IR + "@alias = addrspace(1) global i8* bitcast ([2 x "
+                          "i24]* @counts to i8*)")
+                  .Warnings,
+              testing::HasSubstr("variable 'counts' is in private memory"));
+  EXPECT_THAT(expectRefusal(
+                  returning("i32", "load i32, i32 addrspace(65536)* null", "")),
+              HasError("has no such address space"));
+}
+
 } // namespace

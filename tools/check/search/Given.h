@@ -32,6 +32,8 @@ struct Given {
   /// The memory behind each pointer. Without it, there is as much as is needed.
   std::optional<uint64_t> BufferBytes;
   bool AllowsPoison = true;
+  /// Whether a caller can have the address of a variable in space 0.
+  bool SharesPrivateGlobals = true;
 
   const GivenArgument *find(const llvm::Argument &Parameter) const;
 };

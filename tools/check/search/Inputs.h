@@ -29,7 +29,7 @@ public:
 
   /// Whether neither the user nor the runtime decides \p Parameter.
   bool isFree(const llvm::Argument &Parameter) const;
-  bool allowsPoison() const { return Fixed.AllowsPoison; }
+  const Given &getGiven() const { return Fixed; }
   /// Undoes any change to \p In that the user or the kernel rules out.
   void restrict(Input &In) const;
 

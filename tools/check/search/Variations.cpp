@@ -98,6 +98,8 @@ static void varyPointer(const InputSpace &Space, const Argument &Parameter,
         PointAt(Other.getArgNo(), UINT64_MAX, Offset);
   for (auto [Name, O] : Globals.getVisibleObjects())
     if (O->Global && O->IsShared && !O->IsReadOnly &&
+        (O->AddrSpace != ADDRESS_SPACE_PRIVATE ||
+         Space.getGiven().SharesPrivateGlobals) &&
         canPointTo(AddrSpace, O->AddrSpace, M))
       for (uint64_t Offset : {0, 0, 4})
         if (Offset < O->Size)
@@ -172,7 +174,8 @@ std::vector<Variation> listVariations(const InputSpace &Space,
     if (isPlainPointer(Space, Parameter))
       varyPointer(Space, Parameter, Globals, Found);
     varyNumbers(Parameter, Found);
-    if (Parameter.hasAttribute(Attribute::NoUndef) || !Space.allowsPoison())
+    if (Parameter.hasAttribute(Attribute::NoUndef) ||
+        !Space.getGiven().AllowsPoison)
       continue;
     // Poison shows only beside the right values of the other arguments.
     for (bool IsWhole : {true, true, false, false})
