@@ -27,28 +27,37 @@ static bool movePrivateGlobals(Module &M, CodeGenContext &Context) {
   return Changed;
 }
 
+static void warnOfLackedTypes(Module &M, TypeInfo &Types,
+                              CodeGenContext &Context) {
+  for (GlobalObject &G : M.global_objects()) {
+    auto *F = dyn_cast<Function>(&G);
+    bool IsDropped =
+        G.isDeclaration() && (G.use_empty() || (F && F->isIntrinsic()));
+    if (!IsDropped && mentionsLackedType(G.getValueType(), Types))
+      Context.EmitWarning(
+          (F ? "the signature" : "variable '" + G.getName().str() + "'") +
+              " has a type that the back end lacks, and cannot change",
+          &G);
+  }
+}
+
 static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   LegalizeOptions Options = getTargetOptions(M, Environment);
   TypeInfo Types(M.getDataLayout(), *Options.Back);
-  // Such a back end refuses a whole module for one type that it lacks.
-  bool IsExacting = !Options.Back->takes(BackEnd::AnyStructure);
 
   MapVector<Function *, Function *> Successors;
   for (Function *F : to_vector<16>(make_pointer_range(M))) {
-    if (F->isDeclaration() || !hasForeignSignature(*F, Types))
-      continue;
-    if (Function *New = retypeFunction(*F, Types))
-      Successors[F] = New;
-    else if (IsExacting)
-      Environment.getContext().EmitWarning(
-          "the signature has a type that the back end lacks, and cannot change",
-          F);
+    if (!F->isDeclaration() && hasForeignSignature(*F, Types))
+      if (Function *New = retypeFunction(*F, Types))
+        Successors[F] = New;
   }
   Environment.replaceFunctions(Successors);
   bool Changed = !Successors.empty();
-  if (IsExacting) {
+  // Such a back end refuses a whole module for one declaration.
+  if (!Options.Back->takes(BackEnd::AnyStructure)) {
     Changed |= retypeGlobals(M, Types);
     Changed |= movePrivateGlobals(M, Environment.getContext());
+    warnOfLackedTypes(M, Types, Environment.getContext());
   }
   return Changed;
 }

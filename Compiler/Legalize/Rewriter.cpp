@@ -159,10 +159,12 @@ static bool isTiedToBlock(const Instruction &I) {
 BasicBlock *Rewriter::beginLoop(const Twine &Name, Value *Enters) {
   BasicBlock *Before = Builder.GetInsertBlock();
   Instruction &Next = *Builder.GetInsertPoint();
+  // An alloca goes to the top, where the next split does not meet it again.
   for (Instruction &I :
        make_early_inc_range(make_range(Next.getIterator(), Before->end())))
     if (isTiedToBlock(I))
-      I.moveBefore(compat::before(&Next));
+      I.moveBefore(
+          compat::before(isa<AllocaInst>(I) ? &getFirstPoint(*Before) : &Next));
 
   LoopExit = Before->splitBasicBlock(&Next, Name + ".done");
   auto *Body = BasicBlock::Create(F.getContext(), Name, &F, LoopExit);

@@ -256,7 +256,10 @@ static int checkRandomPrograms(const Plan &Steps) {
   SmallVector<StringRef> Names;
   for (const Family &Candidate : getFamilies()) {
     Names.push_back(Candidate.Name);
-    if (Forms.empty() || is_contained(Forms, Candidate.Name))
+    // SPIR-V has no address spaces for IGC's resources.
+    bool Suits = Candidate.Name != "constant-buffers" || !Steps.Settings.Back ||
+                 Steps.Settings.Back->takes(BackEnd::AnyStructure);
+    if (Forms.empty() ? Suits : is_contained(Forms, Candidate.Name))
       Chosen.push_back(Candidate);
   }
   for (const std::string &Name : Forms)

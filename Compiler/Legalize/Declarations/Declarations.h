@@ -6,6 +6,9 @@
 
 namespace IGC {
 
+/// Whether \p T has a type that SPIR-V lacks anywhere, even behind a pointer.
+bool mentionsLackedType(llvm::Type *T, TypeInfo &Types);
+
 /// Whether \p F takes or returns a value that the back end has no type for.
 bool hasForeignSignature(const llvm::Function &F, TypeInfo &Types);
 

@@ -7,12 +7,26 @@
 #include "common/LLVMCompat/IR.h"
 #include "common/ResourceAddrSpace.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace IGC;
+
+bool IGC::mentionsLackedType(Type *T, TypeInfo &Types) {
+  SmallSetVector<Type *, 8> Parts;
+  Parts.insert(T);
+  for (size_t Next = 0; Next != Parts.size(); ++Next) {
+    Type *Part = Parts[Next];
+    if (hasOddLanes(Part) || Part->isBFloatTy() || Types.isSplitVector(Part) ||
+        (Part->isArrayTy() && Part->getArrayNumElements() == 0))
+      return true;
+    Parts.insert(Part->subtype_begin(), Part->subtype_end());
+  }
+  return false;
+}
 
 /// Returns the bits of a scalar or a vector, unless it holds an address.
 static std::optional<APInt> getBits(Constant *C) {

@@ -141,18 +141,22 @@ static bool mayRetype(const Function &F, TypeInfo &Types) {
                 [&](Type *T) { return fits(T, Types); });
 }
 
-/// Drops the attributes of the values whose types change.
+/// Drops the attributes that speak of the values whose types change.
 static AttributeList adapt(AttributeList List, FunctionType *Old,
                            FunctionType *New) {
-  SmallVector<AttributeSet> Parameters;
-  for (unsigned Index = 0; Index != Old->getNumParams(); ++Index)
-    Parameters.push_back(Old->getParamType(Index) == New->getParamType(Index)
-                             ? List.getParamAttrs(Index)
-                             : AttributeSet());
+  LLVMContext &C = Old->getContext();
   bool KeepsResult = Old->getReturnType() == New->getReturnType();
-  return AttributeList::get(Old->getContext(), List.getFnAttrs(),
-                            KeepsResult ? List.getRetAttrs() : AttributeSet(),
-                            Parameters);
+  SmallVector<AttributeSet> Parameters;
+  for (unsigned Index = 0; Index != Old->getNumParams(); ++Index) {
+    AttributeSet Own = List.getParamAttrs(Index);
+    if (Old->getParamType(Index) != New->getParamType(Index))
+      Own = {};
+    Parameters.push_back(
+        KeepsResult ? Own : Own.removeAttribute(C, Attribute::Returned));
+  }
+  return AttributeList::get(
+      C, List.getFnAttrs().removeAttribute(C, Attribute::AllocSize),
+      KeepsResult ? List.getRetAttrs() : AttributeSet(), Parameters);
 }
 
 static void redirect(CallInst &Old, Function &Callee, TypeInfo &Types) {

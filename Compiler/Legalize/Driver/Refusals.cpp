@@ -73,7 +73,7 @@ static bool hasNoRoomForCode(const Instruction &I) {
 static constexpr char NoRoom[] =
     "a catchswitch or a callbr leaves no place for a conversion";
 static constexpr char BigEndian[] =
-    "odd widths and packed booleans need a little-endian layout";
+    "odd widths and packed lanes need a little-endian layout";
 
 Refusal IGC::findMergeRefusal(const ReturnInst &Exit, TypeInfo &Types) {
   if (Exit.getParent()->getTerminatingMustTailCall() ||
@@ -103,7 +103,9 @@ static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
   const Rule *Row = findOperationRule(I, R);
   bool IsOdd = hasOddWidth(I, Types) && !isPassThrough(I);
   bool IsPacked =
-      isa<BitCastInst, LoadInst, StoreInst>(I) && hasType(I, isBoolVector);
+      (isa<BitCastInst, LoadInst, StoreInst>(I) && hasType(I, isBoolVector)) ||
+      (isa<BitCastInst>(I) &&
+       hasType(I, [&](Type *T) { return Types.isSplitVector(T); }));
   if (!Row && !IsOdd && !IsPacked)
     return std::nullopt;
   unsigned Traits = Row ? Row->Traits : rule::None;

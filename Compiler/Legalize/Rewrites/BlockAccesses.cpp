@@ -61,10 +61,13 @@ private:
 } // namespace
 
 /// Whether the destination lies above the source, if they overlap at all.
+/// Returns null if they cannot.
 Value *BlockAccess::goesBackward() {
   Value *To = Copy->getRawDest(), *From = Copy->getRawSource();
-  unsigned Generic =
-      R.getOptions().HasGPUAddressSpaces ? ADDRESS_SPACE_GENERIC : 0;
+  bool IsForGPU = R.getOptions().HasGPUAddressSpaces;
+  if (IsForGPU && Copy->getSourceAddressSpace() == ADDRESS_SPACE_CONSTANT)
+    return nullptr;
+  unsigned Generic = IsForGPU ? ADDRESS_SPACE_GENERIC : 0;
   if (Copy->getDestAddressSpace() == Generic)
     From = B.CreatePointerBitCastOrAddrSpaceCast(From, To->getType());
   else if (Copy->getSourceAddressSpace() == Generic)

@@ -31,29 +31,40 @@ Value *IGC::foldAllocaCount(AllocaInst &I, Rewriter &R) {
                        R);
 }
 
-/// Gives each repeated edge into a phi a block of its own.
-static void separateEdges(BasicBlock &Block, Rewriter &R) {
+using DetourMap = SmallDenseMap<BasicBlock *, BasicBlock *, 2>;
+
+/// Sends the repeated edges from \p From into a phi through a block of their
+/// own.
+/// \p Detours has that block, by the edge's end and then its start.
+static void addDetours(BasicBlock &From,
+                       DenseMap<BasicBlock *, DetourMap> &Detours,
+                       Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
-  DenseMap<BasicBlock *, BasicBlock *> Detours;
-  SmallPtrSet<BasicBlock *, 8> Seen;
-  for (BasicBlock *From : cast<PHINode>(Block.front()).blocks()) {
-    if (Seen.insert(From).second || Detours.count(From))
+  Instruction &Branch = *From.getTerminator();
+  SmallDenseMap<BasicBlock *, unsigned> Counts;
+  for (BasicBlock *To : successors(&From))
+    ++Counts[To];
+  for (unsigned Index = 0; Index != Branch.getNumSuccessors(); ++Index) {
+    BasicBlock *To = Branch.getSuccessor(Index);
+    if (Counts[To] == 1 || !isa<PHINode>(To->front()))
       continue;
-    Instruction &Branch = *From->getTerminator();
-    auto *Detour = BasicBlock::Create(B.getContext(), "edge", Block.getParent(),
-                                      From->getNextNode());
-    Detours[From] = Detour;
-    Branch.replaceSuccessorWith(&Block, Detour);
-    R.moveTo(Branch);
-    B.SetInsertPoint(Detour);
-    B.CreateBr(&Block)->copyMetadata(Branch, LLVMContext::MD_loop);
-    R.noteChangedCFG();
+    BasicBlock *&Detour = Detours[To][&From];
+    if (!Detour) {
+      Detour = BasicBlock::Create(B.getContext(), "edge", From.getParent(),
+                                  From.getNextNode());
+      R.moveTo(Branch);
+      B.SetInsertPoint(Detour);
+      B.CreateBr(To)->copyMetadata(Branch, LLVMContext::MD_loop);
+      R.noteChangedCFG();
+    }
+    Branch.setSuccessor(Index, Detour);
   }
-  if (Detours.empty())
-    return;
+}
+
+static void followDetours(BasicBlock &Block, const DetourMap &Detours) {
   for (PHINode &Phi : Block.phis()) {
     SmallVector<std::pair<Value *, BasicBlock *>> Incoming;
-    Seen.clear();
+    SmallPtrSet<BasicBlock *, 8> Seen;
     for (auto [V, From] : zip(Phi.incoming_values(), Phi.blocks()))
       if (BasicBlock *Detour = Detours.lookup(From); Seen.insert(From).second)
         Incoming.emplace_back(V, Detour ? Detour : From);
@@ -89,9 +100,12 @@ static void gatherAllocas(BasicBlock &Entry, Rewriter &R) {
 
 void IGC::tidyStructure(Rewriter &R) {
   Function &F = R.getFunction();
+  DenseMap<BasicBlock *, DetourMap> Detours;
   for (BasicBlock &Block : F)
-    if (isa<PHINode>(Block.front()))
-      separateEdges(Block, R);
+    addDetours(Block, Detours, R);
+  for (BasicBlock &Block : F)
+    if (auto Found = Detours.find(&Block); Found != Detours.end())
+      followDetours(Block, Found->second);
   orderBlocks(F, R);
   gatherAllocas(F.getEntryBlock(), R);
 }

@@ -298,6 +298,22 @@ TEST_F(SPIRVTest, BlocksAllocasAndEdgesAreTidied) {
               HasError("alloca"));
 }
 
+TEST_F(SPIRVTest, ConstantMemoryIsNotCastToGeneric) {
+  EXPECT_THAT(legalize(R"(
+    declare void @llvm.memmove.p4i8.p2i8.i8(i8 addrspace(4)*, i8 addrspace(2)*, i8, i1)
+    define void @f(i8 addrspace(4)* %to, i8 addrspace(2)* %from, i8 %n) {
+      call void @llvm.memmove.p4i8.p2i8.i8(i8 addrspace(4)* %to, i8 addrspace(2)* %from, i8 %n, i1 false)
+      ret void
+    })"),
+              HasOpcodeCount("addrspacecast", 0));
+}
+
+TEST_F(SPIRVTest, LanesAreNotRegroupedInABigEndianLayout) {
+  EXPECT_THAT(expectRefusal("target datalayout = \"E\"\n" +
+                            converting("bitcast", "<3 x i32>", "<6 x i16>")),
+              HasError("little-endian"));
+}
+
 TEST_F(SPIRVTest, IndexIsAnIntegerInRange) {
   legalize(returning("i8", "extractelement <2 x i8> %v, i1 %i",
                      "<2 x i8> %v, i1 %i"));

@@ -76,6 +76,36 @@ TEST_F(SignaturesTest, FunctionWithAnUnknownCallerStays) {
     EXPECT_THAT(retype(IR), HasText("i24 @choose(i1 zeroext %c"));
 }
 
+TEST_F(SignaturesTest, AttributeGoesIfItsValueChangesType) {
+  ChecksBehavior = false; // The verifier is the judge here.
+  EXPECT_THAT(
+      retype(R"(
+    define internal i8* @take(i128 %size) allocsize(0) {
+      ret i8* null
+    }
+    define internal <32 x i1> @unpack(<4 x i8> returned %v) {
+      %r = bitcast <4 x i8> %v to <32 x i1>
+      ret <32 x i1> %r
+    })"),
+      testing::AllOf(Not(HasText("allocsize")), Not(HasText("returned"))));
+}
+
+TEST_F(SignaturesTest, DeclarationThatSPIRVCannotHaveGetsAWarning) {
+  useBackEnd("spirv");
+  AllowsWarnings = true;
+  ChecksBehavior = false;
+  Outcome Result = retype(R"(
+    @shared = external addrspace(3) global [0 x float]
+    declare void @use(i24, [0 x float] addrspace(3)*)
+    define void @f() {
+      call void @use(i24 1, [0 x float] addrspace(3)* @shared)
+      ret void
+    })");
+  EXPECT_THAT(Result.Warnings,
+              testing::AllOf(testing::HasSubstr("'use': the signature"),
+                             testing::HasSubstr("variable 'shared'")));
+}
+
 TEST_F(SignaturesTest, NewFunctionStaysListed) {
   Outcome Result = retype(passing("i24") + R"(
     !igc.functions = !{!1, !2}
