@@ -5,7 +5,9 @@
 
 #include "Compiler/Target/Operations.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -69,9 +71,9 @@ StringRef TypeScanner::findForeignType(const Instruction &I) {
 
 /// Whether \p V only changes the size or the packaging of its operand.
 static bool isConversion(const Value &V) {
-  if (const auto *I = dyn_cast<Instruction>(&V);
-      I && isa<ExtractElementInst, InsertElementInst>(I))
-    return isa<ConstantInt>(I->getOperand(I->getNumOperands() - 1));
+  if (isa<ExtractElementInst, InsertElementInst>(V))
+    return isa<ConstantInt>(
+        cast<User>(V).getOperand(isa<InsertElementInst>(V) ? 2 : 1));
   // Without an insertelement of i1, nothing else builds a vector of them.
   if (const auto *Test = dyn_cast<ICmpInst>(&V))
     return Test->getPredicate() == CmpInst::ICMP_NE &&

@@ -62,6 +62,9 @@ test_clang() {
   expect_output "$division" "${compile[@]}" -O2
 
   compile+=(-fpass-plugin="$plugin")
+  # The host divides, and the default GPU does not.
+  expect_output "$division" "${compile[@]}" -O2
+  compile+=(--target=spir64)
   expect_no_output "$division" "${compile[@]}" -O2
   for level in -O0 -O2; do
     expect_output 'fdiv float 1.0' "${compile[@]}" $level

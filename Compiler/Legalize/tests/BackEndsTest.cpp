@@ -187,7 +187,8 @@ TEST_F(LegalizationTest, OnlyTheModulesOwnTargetIntrinsicsPass) {
 TEST_F(LegalizationTest, WhatCannotBeLoweredIsAWarningUnlessTheBackEndIsNamed) {
   ChecksBehavior = false;
   AllowsWarnings = true;
-  for (auto [IR, Cause] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[IR, Cause] :
+       std::vector<std::pair<std::string, std::string>>{
            {calling("double", "llvm.sin.f64", {"double"}),
             "has no llvm.sin.f64"},
            {calling("i32", "llvm.made.up", {}), "has no llvm.made.up"},

@@ -51,12 +51,16 @@ class Job:
         result = self.stem.with_suffix(".ll")
         if self.source.suffix == ".cl":
             flags = ["-O2", "-cl-std=CL1.2", "-nogpulib", "-Xclang", "-finclude-default-header"]
-            run("clang-14", "-target", triple, *flags, "-S", "-emit-llvm", self.source, "-o", result)
+            run(
+                "clang-14", "-target", triple, *flags, "-S", "-emit-llvm", self.source, "-o", result
+            )
         else:
             text = re.sub(r"(?m)^target triple.*", "", self.source.read_text())
             if triple != "spir64":
                 # The others have no SPIR kernels, and another number for constant memory.
-                text = re.sub(r"spir_(kernel|func) ", "", text).replace("addrspace(2)", "addrspace(4)")
+                text = re.sub(r"spir_(kernel|func) ", "", text).replace(
+                    "addrspace(2)", "addrspace(4)"
+                )
             result.write_text(f'target triple = "{triple}"\n{text}')
         return result
 
@@ -82,7 +86,14 @@ def judge_values(job: Job) -> bool:
 
 def compiling(triple: str, *flags: str) -> Callable[[Job], bool]:
     def judge(job: Job) -> bool:
-        run("llc-22", "--disable-symbolication", *flags, job.lower(job.prepare(triple), "llvm"), "-o", os.devnull)
+        run(
+            "llc-22",
+            "--disable-symbolication",
+            *flags,
+            job.lower(job.prepare(triple), "llvm"),
+            "-o",
+            os.devnull,
+        )
         return True
 
     return judge
@@ -128,7 +139,7 @@ def main() -> int:
     parser.add_argument("--tools", metavar="FOLDER", type=Path, help="an LLVM 14 bazel-bin")
     arguments = parser.parse_args()
     if missing := sorted(package for tool, package in PACKAGES.items() if not shutil.which(tool)):
-        sys.exit(f"run.py: this needs: apt-get install {' '.join(missing)}")
+        sys.exit(f"judge.py: this needs: apt-get install {' '.join(missing)}")
 
     tools = arguments.tools or build_tools()
     verdicts = []
@@ -136,7 +147,9 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             flags = [f"--count={arguments.random}", f"--seed={arguments.seed}"]
             # These have no variables in space 0, and AMDGPU's stack is not there either.
-            flags += {"amdgpu": ["--spaces=-G1-p5:32:32-A5"], "nvptx": ["--spaces=-G1"]}.get(name, [])
+            flags += {"amdgpu": ["--spaces=-G1-p5:32:32-A5"], "nvptx": ["--spaces=-G1"]}.get(
+                name, []
+            )
             # llc takes minutes over the tens of thousands of instructions of a wider product.
             flags += ["--max-bits=256"] * (name not in ("spirv", "values"))
             run(tools / "tests/backends/write_programs", folder, *flags)
@@ -149,4 +162,4 @@ if __name__ == "__main__":
     try:
         sys.exit(main())
     except (OSError, Refused, subprocess.CalledProcessError) as error:
-        sys.exit(f"run.py: {error}")
+        sys.exit(f"judge.py: {error}")
