@@ -64,11 +64,22 @@ Value *IGC::forwardToExtracts(Instruction &I, Value *Chain, Rewriter &R) {
   return Chain;
 }
 
+/// PoCL's vload_half claims the alignment of a whole vector. x86 forgives that
+/// only as long as one instruction loads and converts.
+static void distrustAlignment(const Instruction &I) {
+  auto *Load = dyn_cast<LoadInst>(I.getOperand(0));
+  if (isa<FPExtInst>(I) && Load && Load->isSimple() &&
+      Load->getType()->getScalarType()->isHalfTy())
+    Load->setAlignment(std::min(Load->getAlign(), Align(2)));
+}
+
 // add <2 x i32> %a, %b
 //   --> an add for each lane
 Value *IGC::lowerByLanes(Instruction &I, Rewriter &R) {
   if (isBoolExport(I))
     return nullptr;
+  if (!R.getOptions().HasGPUAddressSpaces)
+    distrustAlignment(I);
   return forwardToExtracts(I, scalarize(R.getBuilder(), I), R);
 }
 

@@ -41,6 +41,18 @@ TEST_F(LegalizationTest, LanesPassStraightFromOneOperationToTheNext) {
               HasOpcodes("extractelement", "add", "icmp", "select", "ret"));
 }
 
+TEST_F(LegalizationTest, ConvertedHalvesAreLoadedUnalignedOnAHost) {
+  std::string IR = R"(
+    define <8 x float> @f(<8 x half>* %p) {
+      %v = load <8 x half>, <8 x half>* %p, align 16
+      %r = fpext <8 x half> %v to <8 x float>
+      ret <8 x float> %r
+    })";
+  EXPECT_THAT(legalize(IR), HasText("%p, align 16"));
+  EXPECT_THAT(legalize("target triple = \"x86_64\"" + IR),
+              HasText("%p, align 2"));
+}
+
 TEST_F(LegalizationTest, BitOfPackedBooleansIsItsLane) {
   EXPECT_THAT(legalize(R"(
     define i1 @f(<4 x i1> %v) {
