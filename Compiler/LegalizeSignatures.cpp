@@ -53,9 +53,11 @@ static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   }
   Environment.replaceFunctions(Successors);
   bool Changed = !Successors.empty();
+  // Intel has laid its variables out by now. NVPTX misprints packed lanes.
+  if (!Options.Back->takes(BackEnd::GenISA))
+    Changed |= retypeGlobals(M, Types);
   // Such a back end refuses a whole module for one declaration.
   if (!Options.Back->takes(BackEnd::AnyStructure)) {
-    Changed |= retypeGlobals(M, Types);
     Changed |= movePrivateGlobals(M, Environment.getContext());
     warnOfLackedTypes(M, Types, Environment.getContext());
   }

@@ -67,7 +67,7 @@ Value *BlockAccess::goesBackward() {
   bool IsForGPU = R.getOptions().HasGPUAddressSpaces;
   if (IsForGPU && Copy->getSourceAddressSpace() == ADDRESS_SPACE_CONSTANT)
     return nullptr;
-  unsigned Generic = IsForGPU ? ADDRESS_SPACE_GENERIC : 0;
+  unsigned Generic = IsForGPU ? unsigned(ADDRESS_SPACE_GENERIC) : 0;
   if (Copy->getDestAddressSpace() == Generic)
     From = B.CreatePointerBitCastOrAddrSpaceCast(From, To->getType());
   else if (Copy->getSourceAddressSpace() == Generic)

@@ -116,7 +116,7 @@ TEST_F(SignaturesTest, NewFunctionStaysListed) {
   EXPECT_THAT(Result, Not(HasText("i24")));
 }
 
-TEST_F(SignaturesTest, VariableBecomesItsBytesForSPIRV) {
+TEST_F(SignaturesTest, VariableBecomesItsBytesExceptForIntel) {
   std::string IR = R"(
     %T = type { i1, i21, <2 x i4> }
     @table = internal addrspace(2) constant [2 x %T] [%T { i1 1, i21 -2, <2 x i4> <i4 1, i4 9> }, %T zeroinitializer]
@@ -129,7 +129,10 @@ TEST_F(SignaturesTest, VariableBecomesItsBytesForSPIRV) {
     }
     ; f(0) = 0xfffffffe)";
   EXPECT_THAT(retype(IR), HasText("constant [2 x %T]"));
-  useBackEnd("spirv");
+  for (const char *Name : {"llvm", "spirv"}) {
+    useBackEnd(Name);
+    EXPECT_THAT(retype(IR), HasText("x i8] c\""));
+  }
   EXPECT_THAT(retype(IR), Not(HasText("i21")));
 }
 
