@@ -223,7 +223,8 @@ std::optional<LegalizeResult> IGC::findRefusal(Findings &Found, Rewriter &R) {
   std::optional<LegalizeResult> First;
   for (ArrayRef<Instruction *> List : Lists)
     for (Instruction *I : List) {
-      if (!Found.HasUnusualValues && isNeverRefused(*I))
+      if (!Found.HasUnusualValues && R.takes(BackEnd::AnyStructure) &&
+          isNeverRefused(*I))
         continue;
       Refusal Reason = findInstructionRefusal(*I, R);
       if (Reason && mayStay(*I, R))

@@ -159,6 +159,11 @@ TEST_F(SignaturesTest, PrivateVariableMovesToGlobalMemoryForSPIRV) {
   EXPECT_THAT(expectRefusal(
                   returning("i32", "load i32, i32 addrspace(65536)* null", "")),
               HasError("has no such address space"));
+  EXPECT_THAT(expectRefusal(R"(define void @f() {
+                store <2 x i32> <i32 1, i32 2>, <2 x i32> addrspace(65536)* null
+                ret void
+              })"),
+              HasError("has no such address space"));
 }
 
 } // namespace
