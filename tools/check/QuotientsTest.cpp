@@ -79,6 +79,28 @@ TEST_F(QuotientsTest, ApproximateRemainderFollowsItsFormula) {
               HasSubstr("out of bounds"));
 }
 
+TEST_F(QuotientsTest, RelaxedExponentialHasBoundsToo) {
+  auto ScaleBy = [&](double Factor) {
+    Steps.Options.AllowsInexactDivision = true;
+    Steps.Apply = [Factor](Module &M, CodeGenContext &) {
+      Instruction &Call = M.begin()->front().front();
+      IRBuilder<> B(&Call);
+      Value *Exponent = B.CreateFMul(Call.getOperand(0),
+                                     ConstantFP::get(Call.getType(), Factor));
+      Call.replaceAllUsesWith(
+          B.CreateUnaryIntrinsic(Intrinsic::exp2, Exponent));
+      Call.eraseFromParent();
+    };
+    return check(R"(define float @f(float %x) {
+      %r = call afn float @llvm.exp.f32(float %x)
+      ret float %r
+    }
+    declare float @llvm.exp.f32(float))");
+  };
+  EXPECT_EQ(ScaleBy(numbers::log2e), Passed);
+  EXPECT_THAT(ScaleBy(1.4428), HasSubstr("out of bounds"));
+}
+
 TEST_F(QuotientsTest, DivisionThatIsNotReachedExcusesNothing) {
   Steps.Options.AllowsInexactDivision = true;
   Parameters = "(float %x, float %y)";

@@ -176,7 +176,7 @@ static double getSmallestNormal(Type *T) {
 }
 
 static bool isWithinBounds(const Instruction &Division, double Actual,
-                           double Exact, bool Flushes) {
+                           double Exact, bool Flushes, double ExtraUlps = 0) {
   Type *T = Division.getType()->getScalarType();
   if (std::isnan(Exact))
     return std::isnan(Actual);
@@ -188,7 +188,8 @@ static bool isWithinBounds(const Instruction &Division, double Actual,
   // Such a zero stands for the denormal that is nearest to the quotient.
   if (Flushes && Actual == 0)
     Actual = std::clamp(Exact, -getSmallestNormal(T), getSmallestNormal(T));
-  return measureUlps(Actual, Exact, T) <= (T->isFloatTy() ? 2.5 : 1);
+  return measureUlps(Actual, Exact, T) <=
+ (T->isFloatTy() ? 2.5 + ExtraUlps : 1);
 }
 
 /// Lists what the target may take \p Operand for. A denormal that is constant
@@ -208,12 +209,16 @@ bool QuotientLog::isAllowed(const Instruction &Division, const Lane &X,
   if (!Quotient.isKnown())
     return false;
   if (isLibraryCall(Division))
-    return IsRelaxed || Division.hasApproxFunc() ||
-           any_of(getReadings(X, T, Model.flushes(T)), [&](double A) {
-             return isWithinBounds(Division, toDouble(Quotient.Bits, T),
-                                   *computeLibrary(Division, A),
-                                   Model.flushes(T));
-           });
+    return any_of(getReadings(X, T, Model.flushes(T)), [&](double A) {
+      double Exact = *computeLibrary(Division, A);
+      // A relaxed exponential may round its exponent, and so lose up to two
+      // units in the last place for each power of two.
+      bool IsLoose = (IsRelaxed || Division.hasApproxFunc()) &&
+                     getIntrinsicName(Division).contains("exp");
+      double Powers = std::min(std::fabs(std::log2(Exact)), 256.0);
+      return isWithinBounds(Division, toDouble(Quotient.Bits, T), Exact,
+                            Model.flushes(T), IsLoose ? 2 * Powers : 0);
+    });
   bool IsRemainder = Division.getOpcode() == Instruction::FRem;
   if (!IsRemainder && !T->isDoubleTy()) {
     bool Flushes = Model.flushes(T);
