@@ -59,7 +59,7 @@ private:
 };
 
 /// An operand that is only a type is loaded. Any other is written out, and may
-/// use `%block`, or `%lanes`, which points into it.
+/// use `%mask`, `%block`, or `%lanes`, which points into that.
 std::string writeCall(const std::string &Result, const std::string &Callee,
                       const std::vector<std::string> &Operands) {
   std::string Body;
@@ -93,6 +93,10 @@ std::string writeCall(const std::string &Result, const std::string &Callee,
       %first = getelementptr i32, i32* %p, i32 80
       %block = bitcast i32* %first to <4 x i32>*
       %lanes = getelementptr i32, i32* %first, <4 x i32> <i32 5, i32 1, i32 5, i32 2>
+      %last = getelementptr i32, i32* %p, i32 92
+      %spare = bitcast i32* %last to <4 x i32>*
+      %signs = load <4 x i32>, <4 x i32>* %spare, align 4
+      %mask = icmp slt <4 x i32> %signs, zeroinitializer
       $3
       ret void
     })",
@@ -196,7 +200,7 @@ TEST_F(NativeTest, Reordering) {
 TEST_F(NativeTest, MaskedAccesses) {
   const char *Four = "<4 x i32>", *Block = "<4 x i32>*=%block",
              *Lanes = "<4 x i32*>=%lanes";
-  for (const char *Mask : {"<4 x i1>", "<4 x i1>=<i1 1, i1 0, i1 1, i1 1>"}) {
+  for (const char *Mask : {"<4 x i1>=%mask", "<4 x i1>=<i1 1, i1 0, i1 1, i1 1>"}) {
     compare(Four, "masked.load.v4i32.p0v4i32", {Block, "i32=4", Mask, Four});
     compare("void", "masked.store.v4i32.p0v4i32", {Four, Block, "i32=4", Mask});
     compare(Four, "masked.gather.v4i32.v4p0i32", {Lanes, "i32=4", Mask, Four});
