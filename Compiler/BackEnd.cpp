@@ -49,6 +49,7 @@ static constexpr FormRow FormRows[] = {
     {BackEnd::AnyAtomic,        {false, true,  false}},
     {BackEnd::AnyStructure,     {true,  true,  false}},
     {BackEnd::HostForm,         {false, true,  false}},
+    {BackEnd::Subroutine,       {true,  true,  true}},
 };
 
 constexpr unsigned No = 0, All = BackEnd::AnyLanes;

@@ -55,6 +55,8 @@ public:
     /// Exceptions, indirect branches, va_arg, scalable vectors, and floats
     /// wider than double.
     HostForm,
+    /// Calls of new internal functions, in which emulation shares its code.
+    Subroutine,
   };
 
   /// The lanes of an intrinsic's first operand, or else of its result, as bits.

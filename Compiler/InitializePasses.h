@@ -12,6 +12,7 @@ void initializeCodeGenContextWrapperPass(llvm::PassRegistry &);
 void initializeMetaDataUtilsWrapperPass(llvm::PassRegistry &);
 void initializeLegalizationPass(llvm::PassRegistry &);
 void initializeLegalizeSignaturesPass(llvm::PassRegistry &);
+void initializeShareRoutinesPass(llvm::PassRegistry &);
 void initializeGenOptLegalizerPass(llvm::PassRegistry &);
 void initializeGenFDIVEmulationPass(llvm::PassRegistry &);
 void initializeVerifyLegalPass(llvm::PassRegistry &);

@@ -15,12 +15,16 @@ LegalizeOptions IGC::getTargetOptions(const Module &M,
       Environment.getContext().getNamedBackEnd().has_value();
   Options.EmitsGenISA = Environment.mayEmitGenISA(M);
   Options.HasGPUAddressSpaces = target::hasGPUAddressSpaces(M);
+  Options.RoundsCorrectly =
+      !Options.Target.HasFDiv && Environment.asksForCorrectRounding();
+  Options.IsOpenCL = Environment.getContext().type == ShaderType::OPENCL_SHADER;
   return Options;
 }
 
 Shortfalls IGC::findShortfalls(Function &F, const LegalizeOptions &Options) {
   Shortfalls Found;
-  Found.Errors = findIllegalInstructions(F, *Options.Back, Options.Target);
+  Found.Errors = findIllegalInstructions(F, *Options.Back, Options.Target,
+                                         Options.RoundsCorrectly);
   if (Found.Errors.empty() || Options.IsBackEndNamed)
     return Found;
   Found.Warnings = findWhatStays(F, Options);

@@ -31,7 +31,6 @@ static LegalizeOptions getOptions(Function &F,
   CodeGenContext &Context = Environment.getContext();
   LegalizeOptions Options = getTargetOptions(*F.getParent(), Environment);
   Options.NaNs = getNaNMode(Environment, PreserveNaN);
-  Options.IsOpenCL = Context.type == ShaderType::OPENCL_SHADER;
   Options.FastRelaxedMath =
       Environment.hasOption(&CompOptions::FastRelaxedMath);
   Options.KeepsStandardStores = Context.getRegkeys().EnableTestSplitI64;

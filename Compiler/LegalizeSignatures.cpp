@@ -27,8 +27,9 @@ static bool movePrivateGlobals(Module &M, CodeGenContext &Context) {
   return Changed;
 }
 
-static void warnOfLackedTypes(Module &M, TypeInfo &Types,
+static void warnOfLackedTypes(Module &M, const BackEnd &Back,
                               CodeGenContext &Context) {
+  TypeInfo Types(M.getDataLayout(), Back);
   for (GlobalObject &G : M.global_objects()) {
     auto *F = dyn_cast<Function>(&G);
     bool IsDropped =
@@ -43,12 +44,16 @@ static void warnOfLackedTypes(Module &M, TypeInfo &Types,
 
 static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   LegalizeOptions Options = getTargetOptions(M, Environment);
-  TypeInfo Types(M.getDataLayout(), *Options.Back);
+  // A signature keeps its i64.
+  Options.Target.HasInt64 = true;
+  TypeInfo Types(M.getDataLayout(), *Options.Back, Options.Target);
+  // An OpenCL driver without FP64 refuses even a bitcast of a parameter.
+  bool IsForDriver = !Options.Back->takes(BackEnd::AnyStructure);
 
   MapVector<Function *, Function *> Successors;
   for (Function *F : to_vector<16>(make_pointer_range(M))) {
     if (!F->isDeclaration() && hasForeignSignature(*F, Types))
-      if (Function *New = retypeFunction(*F, Types))
+      if (Function *New = retypeFunction(*F, Types, IsForDriver))
         Successors[F] = New;
   }
   Environment.replaceFunctions(Successors);
@@ -57,9 +62,9 @@ static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   if (!Options.Back->takes(BackEnd::GenISA))
     Changed |= retypeGlobals(M, Types);
   // Such a back end refuses a whole module for one declaration.
-  if (!Options.Back->takes(BackEnd::AnyStructure)) {
+  if (IsForDriver) {
     Changed |= movePrivateGlobals(M, Environment.getContext());
-    warnOfLackedTypes(M, Types, Environment.getContext());
+    warnOfLackedTypes(M, *Options.Back, Environment.getContext());
   }
   return Changed;
 }

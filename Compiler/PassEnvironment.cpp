@@ -22,18 +22,39 @@ void PassEnvironment::require(AnalysisUsage &Usage) {
   Usage.addRequired<CodeGenContextWrapper>();
 }
 
-bool PassEnvironment::isListed(Function &F) const {
-  bool HasList = false;
+SmallVector<IGCMD::MetaDataUtils *, 2> PassEnvironment::getLists() const {
+  SmallVector<IGCMD::MetaDataUtils *, 2> Lists;
   for (IGCMD::MetaDataUtils *List :
        {Wrapper ? Wrapper->getMetaDataUtils() : nullptr,
-        Context.getMetaDataUtils()}) {
-    if (!List || !List->hasFunctionsInfo())
-      continue;
-    if (List->findFunctionsInfoItem(&F) != List->end_FunctionsInfo())
-      return true;
-    HasList = true;
+        Context.getMetaDataUtils()})
+    if (List && List->hasFunctionsInfo())
+      Lists.push_back(List);
+  return Lists;
+}
+
+bool PassEnvironment::isListed(Function &F) const {
+  SmallVector<IGCMD::MetaDataUtils *, 2> Lists = getLists();
+  return Lists.empty() || any_of(Lists, [&](IGCMD::MetaDataUtils *List) {
+           return List->findFunctionsInfoItem(&F) != List->end_FunctionsInfo();
+         });
+}
+
+void PassEnvironment::listAsCallees(ArrayRef<Function *> Functions) const {
+  if (Functions.empty())
+    return;
+  for (IGCMD::MetaDataUtils *List : getLists()) {
+    for (Function *F : Functions)
+      List->getOrInsertFunctionsInfoItem(F)->setType(UserFunction);
+    List->save(Functions.front()->getContext());
   }
-  return !HasList;
+}
+
+bool PassEnvironment::asksForCorrectRounding() const {
+  // Intel's front end states this in an option, and graphics APIs never ask.
+  bool ByDefault =
+      Context.type == ShaderType::OPENCL_SHADER && !hasFunctionList();
+  return (ByDefault || hasOption(&CompOptions::CorrectlyRoundedDivSqrt)) &&
+         !hasOption(&CompOptions::FastRelaxedMath);
 }
 
 bool PassEnvironment::hasOption(bool CompOptions::*Option) const {
@@ -49,10 +70,11 @@ bool PassEnvironment::mayEmitGenISA(const Module &M) const {
 }
 
 PlatformCapabilities PassEnvironment::getCapabilities(const Module &M) const {
-  PlatformCapabilities GPU = Context.platform.getCapabilities();
-  if (Context.platform.isDefault() && !mayEmitGenISA(M))
-    GPU.HasFDiv = GPU.HasSamplerFP16Input = GPU.HasFP64 = GPU.HasFullI64 =
-        GPU.HasByteALU = GPU.HasPureBF16 = GPU.HasRotate = true;
+  const CPlatform &Platform = Context.platform;
+  PlatformCapabilities GPU = Platform.isDefault() && !mayEmitGenISA(M)
+                                 ? Platform.getCapabilitiesElsewhere()
+                                 : Platform.getCapabilities();
+  GPU.HasFullI64 &= GPU.HasInt64;
   GPU.HasFDiv &= !Context.getRegkeys().DisableFDIV;
   GPU.HasFP64 &= !Context.getRegkeys().ForceDPEmulation;
   return GPU;

@@ -27,7 +27,13 @@ public:
   /// Whether the back end compiles \p F: with no list, it compiles them all.
   bool isListed(llvm::Function &F) const;
 
+  bool hasFunctionList() const { return !getLists().empty(); }
+  /// Adds new functions to the list, if there is one.
+  void listAsCallees(llvm::ArrayRef<llvm::Function *> Functions) const;
+
   bool hasOption(bool CompOptions::*Option) const;
+  /// Whether a division or a root is exact unless its own marks allow less.
+  bool asksForCorrectRounding() const;
 
   /// The platform's, less what the regkeys take away.
   PlatformCapabilities getCapabilities(const llvm::Module &M) const;
@@ -49,6 +55,8 @@ public:
       const;
 
 private:
+  llvm::SmallVector<IGCMD::MetaDataUtils *, 2> getLists() const;
+
   CodeGenContext &Context;
   MetaDataUtilsWrapper *Wrapper = nullptr;
 };

@@ -74,6 +74,8 @@ static void readOptions(const MDNode *Node, CompOptions &Options) {
       readInteger(Option, Options.NoNaNs);
     else if (Name == "FastRelaxedMath")
       readInteger(Option, Options.FastRelaxedMath);
+    else if (Name == "CorrectlyRoundedDivSqrt")
+      readInteger(Option, Options.CorrectlyRoundedDivSqrt);
     else if (Name == "FloatDenormMode16")
       readDenormMode(Option, Options.FloatDenormMode16);
     else if (Name == "FloatDenormMode32")

@@ -40,6 +40,7 @@ struct CompOptions {
   unsigned FloatRoundingMode = ROUND_TO_NEAREST_EVEN;
   /// For conversions to integers.
   unsigned FloatCvtIntRoundingMode = ROUND_TO_ZERO;
+  bool CorrectlyRoundedDivSqrt = false;
 };
 
 struct PushInfo {

@@ -39,7 +39,23 @@ constexpr KnownPlatform Platforms[] = {
     {"Nvl",      IGFX_NVL,          IGFX_XE3P_CORE,    Xe3P},
     {"Cri",      IGFX_CRI,          IGFX_XE3P_CORE,    Xe3P},
 };
+
+constexpr KnownCapability CapabilityNames[] = {
+    {"fp64",          &PlatformCapabilities::HasFP64,             "doubles"},
+    {"int64",         &PlatformCapabilities::HasInt64,            "64-bit integers"},
+    {"full-i64",      &PlatformCapabilities::HasFullI64,          "the high product of those"},
+    {"fdiv",          &PlatformCapabilities::HasFDiv,             "exact division and roots of floats"},
+    {"idiv",          &PlatformCapabilities::HasIntDivide,        "division of up to 32 bits"},
+    {"rotate",        &PlatformCapabilities::HasRotate,           "rotation"},
+    {"byte-alu",      &PlatformCapabilities::HasByteALU,          "arithmetic on bytes"},
+    {"bf16",          &PlatformCapabilities::HasPureBF16,         "arithmetic on bfloat"},
+    {"fp16-sampling", &PlatformCapabilities::HasSamplerFP16Input, "half coordinates in the sampler"},
+};
 // clang-format on
+
+ArrayRef<KnownCapability> IGC::getKnownCapabilities() {
+  return CapabilityNames;
+}
 
 ArrayRef<KnownPlatform> IGC::getKnownPlatforms() { return Platforms; }
 
@@ -62,5 +78,19 @@ CPlatform::CPlatform(const PLATFORM &Info) : Info(Info) {
 CPlatform CPlatform::getDefault() {
   CPlatform Result(PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0});
   Result.Origin = Default;
+  for (const KnownCapability &Each : CapabilityNames)
+    Result.Elsewhere.*Each.Member = true;
+  return Result;
+}
+
+CPlatform CPlatform::with(Capability Added) const {
+  CPlatform Result = *this;
+  Result.Capabilities.*Added = Result.Elsewhere.*Added = true;
+  return Result;
+}
+
+CPlatform CPlatform::without(Capability Removed) const {
+  CPlatform Result = *this;
+  Result.Capabilities.*Removed = Result.Elsewhere.*Removed = false;
   return Result;
 }

@@ -20,7 +20,8 @@ struct OperationCosts {
 
 /// Describes a GPU. The defaults claim nothing, and are safe on any.
 struct PlatformCapabilities {
-  /// It divides floats; without this it has only a reciprocal.
+  /// Its back end divides floats and takes their roots as exactly as the IR
+  /// asks. Without this it has only a reciprocal, and a root, that are close.
   bool HasFDiv = false;
   /// Its sampler takes half-precision coordinates.
   bool HasSamplerFP16Input = false;
@@ -38,7 +39,21 @@ struct PlatformCapabilities {
   bool HasRotate = false;
   /// It divides integers of up to 32 bits. Few GPUs leave that to the compiler.
   bool HasIntDivide = true;
+  /// Its back end takes 64-bit integers, whether or not the hardware has them.
+  bool HasInt64 = true;
 };
+
+/// Names one of those, as in `&PlatformCapabilities::HasFP64`.
+using Capability = bool PlatformCapabilities::*;
+
+struct KnownCapability {
+  /// What `-with=` and `-without=` call it.
+  const char *Name;
+  Capability Member;
+  const char *Description;
+};
+
+llvm::ArrayRef<KnownCapability> getKnownCapabilities();
 
 class CPlatform {
 public:
@@ -49,6 +64,10 @@ public:
   /// Any other GPU.
   explicit CPlatform(const PlatformCapabilities &Capabilities)
       : Capabilities(Capabilities), Origin(Described) {}
+
+  /// The same platform, with one capability more or less.
+  [[nodiscard]] CPlatform with(Capability Added) const;
+  [[nodiscard]] CPlatform without(Capability Removed) const;
 
   /// What stands in where nobody names a platform: tgllp for Intel's back end,
   /// and a device with every capability for any other.
@@ -66,13 +85,18 @@ public:
   bool supportsPureBF() const { return Capabilities.HasPureBF16; }
 
   const PlatformCapabilities &getCapabilities() const { return Capabilities; }
+  /// The same, where the output is not for Intel's own back end. They differ
+  /// only for the default platform.
+  const PlatformCapabilities &getCapabilitiesElsewhere() const {
+    return isDefault() ? Elsewhere : Capabilities;
+  }
   const PLATFORM &getPlatformInfo() const { return Info; }
 
 private:
   friend class CodeGenContext; // Its regkeys take capabilities away.
 
   PLATFORM Info = {};
-  PlatformCapabilities Capabilities;
+  PlatformCapabilities Capabilities, Elsewhere;
   enum { Named, Described, Default } Origin = Named;
 };
 

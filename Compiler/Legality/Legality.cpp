@@ -2,6 +2,7 @@
 
 #include "Compiler/Legality/Legality.h"
 
+#include "Compiler/Legality/Arithmetic.h"
 #include "Compiler/Legality/ForeignTypes.h"
 #include "Compiler/Target/Operations.h"
 
@@ -324,7 +325,8 @@ Breach Judge::checkConstants(const Instruction &I) {
     if (const auto *Expression = dyn_cast<ConstantExpr>(U)) {
       unique_value Exposed(Expression->getAsInstruction());
       const auto &Hidden = cast<Instruction>(*Exposed);
-      if (!first({checkOperation(Hidden), Types.findForeignType(Hidden)})
+      if (!first({checkOperation(Hidden), checkEmulatedTypes(Hidden, GPU),
+                  Types.findForeignType(Hidden)})
                .empty())
         return "form in a constant expression";
     }
@@ -361,16 +363,18 @@ static void checkBlocks(const Function &F,
 
 std::vector<IllegalInstruction>
 IGC::findIllegalInstructions(const Function &F, const BackEnd &Back,
-                             const PlatformCapabilities &GPU) {
+                             const PlatformCapabilities &GPU,
+                             bool RoundsCorrectly) {
   std::vector<IllegalInstruction> Found;
   Judge Rules(F, Back, GPU);
   unsigned Returns = 0;
   for (const Instruction &I : instructions(F)) {
     bool IsSecondExit = !Back.takes(BackEnd::ManyReturns) &&
                         isOrdinaryReturn(I) && ++Returns > 1;
-    Breach Rule = first({Rules.checkOperation(I), Rules.checkTypes(I),
-                         unless(!IsSecondExit, "more than one ret"),
-                         Rules.checkConstants(I)});
+    Breach Rule = first(
+        {Rules.checkOperation(I), Rules.checkTypes(I),
+         checkEmulatedTypes(I, GPU), RoundsCorrectly ? checkAccuracy(I) : "",
+         unless(!IsSecondExit, "more than one ret"), Rules.checkConstants(I)});
     if (!Rule.empty())
       Found.push_back({&I, Rule});
   }

@@ -24,9 +24,11 @@ struct IllegalInstruction {
   llvm::StringRef Rule;
 };
 
-/// Lists the instructions of \p F that docs/legal-ir.md does not allow.
+/// Lists the instructions of \p F that docs/legal-ir.md does not allow. With
+/// \p RoundsCorrectly, a division or a root must say that it may be inexact.
 std::vector<IllegalInstruction>
 findIllegalInstructions(const llvm::Function &F, const BackEnd &Back,
-                        const PlatformCapabilities &GPU);
+                        const PlatformCapabilities &GPU,
+                        bool RoundsCorrectly = false);
 
 } // namespace IGC

@@ -42,6 +42,16 @@ std::vector<Obstruction> findWhatStays(llvm::Function &F,
 /// for a whole function or not at all.
 LegalizeResult legalize(llvm::Instruction &I, const LegalizeOptions &Options);
 
+struct SharingResult {
+  bool Changed = false;
+  std::vector<llvm::Function *> Routines;
+};
+
+/// Moves each costly emulated operation that \p Functions repeat into a new
+/// internal function, and calls that.
+SharingResult shareRoutines(llvm::ArrayRef<llvm::Function *> Functions,
+                            const LegalizeOptions &Options);
+
 /// Expands the divisions of \p F, whether or not the target can divide.
 LegalizeResult emulateDivisions(llvm::Function &F,
                                 const LegalizeOptions &Options);

@@ -31,6 +31,9 @@ struct LegalizeOptions {
   /// Does only what legal IR demands.
   bool SkipsOptionalRules = false;
   bool FastRelaxedMath = false;
+  /// Whether a division or a root must be built correctly rounded, unless its
+  /// own marks allow less.
+  bool RoundsCorrectly = false;
   /// Whether a store of a standard width stays whole even if it is not native.
   bool KeepsStandardStores = false;
   /// Where the generic address space maps local memory, if the function knows.

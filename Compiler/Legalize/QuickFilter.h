@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "Compiler/Legalize/Options.h"
 #include "Compiler/Target/Forms.h"
 
 #include <array>
@@ -16,12 +17,14 @@ class QuickFilter {
 public:
   /// No type is common on a back end with rules for the vectors that hold it.
   QuickFilter(llvm::LLVMContext &C, const llvm::DataLayout &Layout,
-              const BackEnd &Back) {
+              const LegalizeOptions &Options)
+      : HasTwoRoots(Options.RoundsCorrectly) {
+    const BackEnd &Back = *Options.Back;
     if (!Back.takes(BackEnd::AnyVector) || !Back.takes(BackEnd::AnyStructure))
       return;
     Bool = llvm::Type::getInt1Ty(C);
     Word = llvm::Type::getInt32Ty(C);
-    Long = llvm::Type::getInt64Ty(C);
+    Long = Options.Target.HasInt64 ? llvm::Type::getInt64Ty(C) : nullptr;
     Float = llvm::Type::getFloatTy(C);
     NativeWord = target::isNonNativeInteger(Word, Layout) ? nullptr : Word;
   }
@@ -99,11 +102,13 @@ public:
   }
 
   /// The rule for a call depends on the callee alone, so one that needed none
-  /// vouches for the rest. Only a funnel shift depends on its operands too.
+  /// vouches for the rest. Only a funnel shift depends on its operands too,
+  /// and a root on its marks.
   void noteLegal(const llvm::CallInst &I) {
     const llvm::Function *Callee = getExactCallee(I);
-    if (Callee && Callee->getIntrinsicID() != llvm::Intrinsic::fshl &&
-        Callee->getIntrinsicID() != llvm::Intrinsic::fshr)
+    llvm::Intrinsic::ID ID = I.getIntrinsicID();
+    if (Callee && ID != llvm::Intrinsic::fshl && ID != llvm::Intrinsic::fshr &&
+        !(ID == llvm::Intrinsic::sqrt && HasTwoRoots))
       LegalCallees[getSlot(Callee)] = Callee;
   }
 
@@ -146,6 +151,7 @@ private:
     return Callee && LegalCallees[getSlot(Callee)] == Callee;
   }
 
+  bool HasTwoRoots;
   const llvm::Type *Bool = nullptr;
   const llvm::Type *Word = nullptr;
   const llvm::Type *Long = nullptr;

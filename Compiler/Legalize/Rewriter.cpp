@@ -13,8 +13,9 @@ using namespace llvm;
 using namespace IGC;
 
 Rewriter::Rewriter(Function &F, const LegalizeOptions &Options)
-    : F(F), Types(F.getParent()->getDataLayout(), *Options.Back),
-      Filter(F.getContext(), getLayout(), *Options.Back), Options(Options),
+    : F(F),
+      Types(F.getParent()->getDataLayout(), *Options.Back, Options.Target),
+      Filter(F.getContext(), getLayout(), Options), Options(Options),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
                   [this](Instruction *I) { Created.push_back(I); })) {}

@@ -31,7 +31,7 @@ public:
   llvm::IRBuilderBase &getBuilder() { return Builder; }
   bool takes(BackEnd::Form Form) const { return Options.Back->takes(Form); }
   bool takes(llvm::Intrinsic::ID ID, const llvm::Type *T) const {
-    return Options.Back->takes(ID, T);
+    return Options.Back->takes(ID, T) && !Types.isEmulated(T);
   }
 
   /// Builds before \p I from now on, at its location, with no fast-math flags.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/CISACodeGen/Platform.hpp"
 #include "Compiler/Legalize/Types.h"
 #include "Compiler/Target/Forms.h"
 
@@ -18,8 +19,18 @@ class TypeInfo {
 public:
   TypeInfo(const llvm::DataLayout &Layout, const BackEnd &Back)
       : Layout(Layout), Back(Back) {}
+  TypeInfo(const llvm::DataLayout &Layout, const BackEnd &Back,
+           const PlatformCapabilities &GPU)
+      : Layout(Layout), Back(Back), LacksFP64(!GPU.HasFP64),
+        LacksInt64(!GPU.HasInt64) {}
 
   const llvm::DataLayout &getLayout() const { return Layout; }
+
+  /// Whether the lanes of \p T are doubles or i64 that the device lacks.
+  bool isEmulated(const llvm::Type *T) const {
+    return (LacksFP64 && hasDoubleLanes(T)) ||
+           (LacksInt64 && T->isIntOrIntVectorTy(64));
+  }
 
   /// Like hasOddLanes, at any depth of an aggregate.
   bool holdsOddWidth(llvm::Type *T) {
@@ -46,10 +57,12 @@ public:
   /// Whether a value of type \p T may need work whatever is done with it.
   LLVM_ATTRIBUTE_ALWAYS_INLINE bool isUnusual(llvm::Type *T) {
     if (const auto *Integer = llvm::dyn_cast<llvm::IntegerType>(T))
-      return !isStandardWidth(Integer->getBitWidth());
+      return !isStandardWidth(Integer->getBitWidth()) ||
+             (LacksInt64 && Integer->getBitWidth() == 64);
     return T->isAggregateType()
                ? isSplitAggregate(T)
-               : (T->isVectorTy() || T->isBFloatTy()) && isIrregularLeaf(T);
+               : (T->isVectorTy() || T->isBFloatTy() || T->isDoubleTy()) &&
+                     isIrregularLeaf(T);
   }
 
   /// As in Limits.h.
@@ -72,6 +85,9 @@ private:
   bool isLacked(const llvm::Type *T) const {
     if (hasBFloatLanes(T) && !Back.takes(BackEnd::BFloat))
       return true;
+    // An i64 is split where it is computed on, and is a type like any other.
+    if (isEmulated(T) && !T->isIntegerTy())
+      return true;
     return !Back.takes(BackEnd::AnyVector) &&
            llvm::isa<llvm::FixedVectorType>(T) &&
            (T->isPtrOrPtrVectorTy() ||
@@ -92,6 +108,7 @@ private:
 
   const llvm::DataLayout &Layout;
   const BackEnd &Back;
+  bool LacksFP64 = false, LacksInt64 = false;
   llvm::DenseMap<llvm::Type *, Summary> Summaries;
   llvm::DenseMap<llvm::Type *, llvm::Type *> Mirrors;
 };

@@ -24,6 +24,17 @@ inline bool hasBFloatLanes(const llvm::Type *T) {
   return T->getScalarType()->isBFloatTy();
 }
 
+inline bool hasDoubleLanes(const llvm::Type *T) {
+  return T->getScalarType()->isDoubleTy();
+}
+
+/// Whether the type of \p I or of an operand passes \p Test.
+template <typename TestT> bool hasType(const llvm::Instruction &I, TestT Test) {
+  return Test(I.getType()) ||
+         llvm::any_of(I.operands(),
+                      [&](const llvm::Value *V) { return Test(V->getType()); });
+}
+
 inline bool isBoolVector(const llvm::Type *T) {
   return T->isVectorTy() && hasBoolLanes(T);
 }

@@ -51,6 +51,20 @@ inline bool needsDivider(const llvm::Instruction &I) {
          !match(I.getOperand(0), m_FPOne());
 }
 
+/// The errors of the GPU's reciprocal, and of a quotient or a root of floats
+/// that is made from its estimates, in units of the last place.
+constexpr float ReciprocalUlps = 1, EstimateUlps = 2.5;
+
+/// Whether the flags or the !fpmath of an fdiv or a sqrt allow those errors.
+inline bool allowsApproximation(const llvm::Instruction &I) {
+  bool Divides = I.getOpcode() == llvm::Instruction::FDiv;
+  bool IsClose =
+      I.getType()->getScalarSizeInBits() == 16 || (Divides && !needsDivider(I));
+  return I.hasApproxFunc() || (Divides && I.hasAllowReciprocal()) ||
+         llvm::cast<llvm::FPMathOperator>(I).getFPAccuracy() >=
+             (IsClose ? ReciprocalUlps : EstimateUlps);
+}
+
 /// IGC's vectorizer marks the operations that the back end emits as one.
 inline bool isVectorized(const llvm::Instruction &I) {
   llvm::Type *Lane = I.getType()->getScalarType();

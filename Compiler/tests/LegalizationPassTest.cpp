@@ -243,7 +243,7 @@ TEST_F(VerifyLegalTest, AcceptsABoundaryInAnyBlockOrder) {
 
 TEST_F(VerifyLegalTest, AcceptsTheNearMisses) {
   EXPECT_THAT(run(wrap(R"(
-    %reciprocal = fdiv float 1.0, %x
+    %reciprocal = fdiv float 1.0, %x, !fpmath !{float 1.0}
     %differs = fcmp une float %x, %x
     %both = and i1 %c, %differs
     %marked = select i1 %c, <2 x i8> %w, <2 x i8> %w, !vectorized !{}

@@ -6,6 +6,7 @@
 #include "Compiler/InitializePasses.h"
 #include "Compiler/LegalizationPass.hpp"
 #include "Compiler/LegalizeSignatures.h"
+#include "Compiler/ShareRoutines.h"
 #include "Compiler/VerifyLegal.h"
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
 #include "Optimizer/Continuations/SplitAsync.h"
@@ -42,6 +43,9 @@ template <typename VisitorT> void forEachPass(VisitorT Visit) {
                                            initializeBreakStructPhiNodesPass});
   // Before legalization, while a boolean still takes one bit of the frame.
   Visit(PassEntry<SplitAsyncPass>{"igc-split-async", initializeSplitAsyncPass});
+  // Before signatures, which gives the routines theirs.
+  Visit(PassEntry<ShareRoutinesPass>{"igc-share-routines",
+                                     initializeShareRoutinesPass});
   Visit(PassEntry<LegalizeSignaturesPass>{"igc-legalize-signatures",
                                           initializeLegalizeSignaturesPass});
   Visit(PassEntry<LegalizationPass>{"igc-legalization",

@@ -67,3 +67,9 @@ define i32 @suspends(i32 %x) {
 define internal i24 @odd_helper(i24 %x) {
   ret i24 %x
 }
+
+define double @repeated_emulation(double %x) {
+  %square = fmul double %x, %x
+  %cube = fmul double %square, %x
+  ret double %cube
+}

@@ -7,7 +7,7 @@
 ; CHECK-NEXT: sub i32
 ; CHECK-NEXT: [[SCALE:%.*]] = bitcast i32
 ; CHECK-NEXT: [[Y:%.*]] = fmul contract float %y, [[SCALE]]
-; CHECK-NEXT: [[INVERSE:%.*]] = fdiv contract float 1.000000e+00, [[Y]]
+; CHECK-NEXT: [[INVERSE:%.*]] = fdiv contract float 1.000000e+00, [[Y]], !fpmath
 ; CHECK-NEXT: [[X:%.*]] = fmul contract float %x, [[SCALE]]
 ; CHECK-NEXT: [[Q:%.*]] = fmul contract float [[X]], [[INVERSE]]
 ; CHECK-NEXT: [[NEARLY_ONE:%.*]] = fmul contract float [[Y]], [[INVERSE]]
@@ -16,6 +16,6 @@
 ; CHECK-NEXT: ret float %q
 
 define float @f(float %x, float %y) {
-  %q = fdiv contract float %x, %y
+  %q = fdiv contract float %x, %y, !fpmath !{float 2.5}
   ret float %q
 }

@@ -47,13 +47,19 @@ protected:
 TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
   std::vector<StringRef> Transforms = getPassNames();
   Transforms.erase(find(Transforms, "igc-verify-legal"));
-  uint64_t Seed = 0;
+  uint64_t Seed = 1000;
   Checks.ProbesPerInput = 4;
+  AllowsWarnings = true;
   for (StringRef First : Transforms)
     for (StringRef Second : Transforms)
       for (int Round = 0; Round != 3; ++Round) {
         SCOPED_TRACE((First + ", " + Second + ", seed " + Twine(++Seed)).str());
-        run(generate(Seed), legacyPasses({named(First), named(Second)}));
+        Outcome Result =
+            run(generate(Seed), legacyPasses({named(First), named(Second)}));
+        // A suspend function can take a double, which the device lacks.
+        StringRef Warnings = Result.Warnings;
+        EXPECT_EQ(Warnings.count('\n'), Warnings.count("no emulation of"))
+            << Result.Warnings;
       }
 }
 

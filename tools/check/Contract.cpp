@@ -12,6 +12,14 @@ using namespace llvm;
 namespace IGC::check {
 
 void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
+  PassEnvironment Environment(Context);
+  FloatModel &Floats = Options.Machine.Floats;
+  // GenFDIVEmulation keeps its bounds, whatever the IR asks.
+  Floats.RoundsCorrectly = Environment.asksForCorrectRounding() &&
+                           !Options.AllowsInexactDivision &&
+                           !Context.getRegkeys().EmulateFDIV;
+  Floats.EmulatesDoubles =
+      !Environment.getCapabilities(*Context.getModule()).HasFP64;
   Options.AllowsInexactDivision = true;
   if (const auto &Back = Context.getNamedBackEnd()) {
     Options.Fixed.AllowsPoison = Back->takes(BackEnd::Freeze);
@@ -21,7 +29,7 @@ void allowLegalization(CodeGenContext &Context, CheckOptions &Options) {
   }
   const CompOptions &Module = Context.getCompilerOption();
   Options.IsRelaxed = Module.FastRelaxedMath;
-  Options.Machine.Floats.AssumesNoNaNs |= !Context.getPreserveNaN().value_or(
+  Floats.AssumesNoNaNs |= !Context.getPreserveNaN().value_or(
       !Module.NoNaNs && !Module.FiniteMathOnly);
 }
 

@@ -41,6 +41,16 @@ public:
   }
 };
 
+class CapabilityParser : public cl::parser<const KnownCapability *> {
+public:
+  using parser::parser;
+
+  void initialize() {
+    for (const KnownCapability &Row : getKnownCapabilities())
+      addLiteralOption(Row.Name, &Row, Row.Description);
+  }
+};
+
 /// Refuses a bad list while the command line is still being read.
 class RegkeyParser : public cl::parser<std::string> {
 public:
@@ -69,6 +79,24 @@ cl::opt<const BackEnd *, false, BackEndParser>
     Back("backend", cl::ZeroOrMore, cl::cat(getFlagCategory()),
          cl::desc("The back end that the output is for (default igc). Once it "
                   "is named, what cannot be lowered for it is an error"));
+
+cl::list<const KnownCapability *, bool, CapabilityParser>
+    Added("with", cl::CommaSeparated, cl::cat(getFlagCategory()),
+          cl::desc("Capabilities to add to the platform's"));
+
+/// The help lists the names once.
+struct UnlistedCapabilityParser : CapabilityParser {
+  using CapabilityParser::CapabilityParser;
+
+  void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
+    outs() << "  --without=<value>";
+    cl::Option::printHelpStr(Flag.HelpStr, Width, 22);
+  }
+};
+
+cl::list<const KnownCapability *, bool, UnlistedCapabilityParser>
+    Removed("without", cl::CommaSeparated, cl::cat(getFlagCategory()),
+            cl::desc("Those to take away, even if they are added"));
 
 cl::opt<Stepping>
     Revision("rev-id", cl::desc("Stepping of the platform"), cl::ZeroOrMore,
@@ -120,6 +148,10 @@ ContextSettings IGC::getSettingsFromFlags() {
     Settings.Platform =
         PLATFORM{Row->Product, Row->Core,
                  static_cast<unsigned short>(Revision.getValue())};
+  for (const KnownCapability *Row : Added)
+    Settings.Platform = Settings.Platform.with(Row->Member);
+  for (const KnownCapability *Row : Removed)
+    Settings.Platform = Settings.Platform.without(Row->Member);
   if (const BackEnd *Named = Back)
     Settings.Back = *Named;
   for (const std::string &List : RegkeyLists)

@@ -14,8 +14,10 @@ bool hasForeignSignature(const llvm::Function &F, TypeInfo &Types);
 
 /// Moves the name, the body and the callers of \p F to a function with types
 /// that the back end has, and returns that. Returns null, and changes nothing,
-/// unless every use of \p F is a plain call in its module.
-llvm::Function *retypeFunction(llvm::Function &F, TypeInfo &Types);
+/// unless every use of \p F is a plain call in its module. Of a kernel, only
+/// the doubles can change.
+llvm::Function *retypeFunction(llvm::Function &F, TypeInfo &Types,
+                               bool RetypesKernels);
 
 /// Declares as bytes each variable that holds numbers of an irregular type.
 /// Every byte keeps its address and its value, so the accesses need no change.

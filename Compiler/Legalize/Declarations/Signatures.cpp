@@ -3,7 +3,7 @@
 //
 // A value travels in a carrier, which is found in steps:
 //
-//   i24 -> i32     i128 -> <4 x i32>     bfloat -> i16
+//   i24 -> i32     i128 -> <4 x i32>     bfloat -> i16, double -> i64
 //   <4 x i1> -> <4 x i32>                <5 x float> -> [5 x float]
 //
 // Each side converts at the call, and legalization cancels the conversions
@@ -23,7 +23,7 @@ static Type *getNextCarrier(Type *T, TypeInfo &Types) {
   unsigned Bits = T->getScalarSizeInBits();
   if (T->isIntegerTy(1) || !Types.isIrregular(T))
     return T;
-  if (hasBFloatLanes(T) && Types.isIrregular(T->getScalarType()))
+  if (T->isFPOrFPVectorTy() && Types.isIrregular(T->getScalarType()))
     return getBitsType(T);
   if (hasIrregularLanes(T) && Bits <= 64)
     return withIntegerLanes(T, getPromotedWidth(Bits));
@@ -122,7 +122,7 @@ bool IGC::hasForeignSignature(const Function &F, TypeInfo &Types) {
   });
 }
 
-static bool mayRetype(const Function &F, TypeInfo &Types) {
+static bool mayRetype(const Function &F, TypeInfo &Types, bool RetypesKernels) {
   auto IsPlainCall = [&](const Use &U) {
     const auto *Call = dyn_cast<CallInst>(U.getUser());
     return Call && Call->isCallee(&U) && !Call->isMustTailCall() &&
@@ -132,11 +132,19 @@ static bool mayRetype(const Function &F, TypeInfo &Types) {
     return !Block.getTerminatingMustTailCall() &&
            !Block.getTerminatingDeoptimizeCall();
   };
-  // A kernel's caller is the driver, whatever its linkage.
-  return F.hasLocalLinkage() && !F.isVarArg() &&
-         F.getCallingConv() != CallingConv::SPIR_KERNEL &&
-         Types.getLayout().isLittleEndian() && all_of(F.uses(), IsPlainCall) &&
-         all_of(F, EndsFreely) &&
+  // A kernel's caller is the driver, whatever its linkage. That passes the
+  // bytes of a double as it does those of an i64.
+  auto KeepsBytes = [&](Type *T) {
+    Type *Carrier = getCarrier(T, Types);
+    return Carrier == T || (hasDoubleLanes(T) && Carrier == getBitsType(T));
+  };
+  bool SuitsCallers =
+      F.getCallingConv() == CallingConv::SPIR_KERNEL
+          ? RetypesKernels &&
+                all_of(F.getFunctionType()->subtypes(), KeepsBytes)
+          : F.hasLocalLinkage();
+  return SuitsCallers && !F.isVarArg() && Types.getLayout().isLittleEndian() &&
+         all_of(F.uses(), IsPlainCall) && all_of(F, EndsFreely) &&
          all_of(F.getFunctionType()->subtypes(),
                 [&](Type *T) { return fits(T, Types); });
 }
@@ -179,8 +187,9 @@ static void redirect(CallInst &Old, Function &Callee, TypeInfo &Types) {
   Old.eraseFromParent();
 }
 
-Function *IGC::retypeFunction(Function &F, TypeInfo &Types) {
-  if (!mayRetype(F, Types))
+Function *IGC::retypeFunction(Function &F, TypeInfo &Types,
+                              bool RetypesKernels) {
+  if (!mayRetype(F, Types, RetypesKernels))
     return nullptr;
   SmallVector<Type *> Parameters;
   for (Type *T : F.getFunctionType()->params())

@@ -10,6 +10,7 @@
 
 #include "Compiler/Legalize/Legalize.h"
 
+#include "Compiler/Legalize/Driver/Emulated.h"
 #include "Compiler/Legalize/Driver/Refusals.h"
 #include "Compiler/Legalize/Driver/Rules.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
@@ -24,6 +25,11 @@ using namespace llvm;
 using namespace IGC;
 
 static constexpr char PassName[] = "igc-legalization";
+
+static bool wantsRemarks(LLVMContext &C) {
+  return C.getLLVMRemarkStreamer() ||
+         C.getDiagHandlerPtr()->isPassedOptRemarkEnabled(PassName);
+}
 
 static OptimizationRemark draftRemark(StringRef Rule, Instruction &I) {
   return OptimizationRemark(PassName, Rule, &I)
@@ -40,10 +46,7 @@ public:
   Legalizer(Rewriter &R, Findings &Found, Scope Extent)
       : R(R), F(R.getFunction()), Found(Found), Extent(Extent),
         Pending(Found.Candidates.rbegin(), Found.Candidates.rend()),
-        WantsRemarks(
-            F.getContext().getLLVMRemarkStreamer() ||
-            F.getContext().getDiagHandlerPtr()->isPassedOptRemarkEnabled(
-                PassName)) {}
+        WantsRemarks(wantsRemarks(F.getContext())) {}
 
   void run();
 
@@ -55,6 +58,7 @@ private:
   void lowerWidths();
 
   void drain();
+  void addToBatch(Instruction &I);
   void visit(Instruction &I);
   bool apply(const Rule &Row, Instruction &I);
   void remark(StringRef Name, Instruction &I) {
@@ -103,11 +107,22 @@ void Legalizer::mergeExits() {
   }
 }
 
+/// The rules before the batch's have declined, though their guards still hold.
+void Legalizer::addToBatch(Instruction &I) {
+  Match M = matchRule(I, R);
+  while (M.First && !M.First->RewriteAll)
+    M = matchRule(I, R, M.First);
+  if (M.First)
+    Found.add(I, M);
+  else
+    Waiting.push_back(&I);
+}
+
 void Legalizer::applyBatches() {
   if (!Late.empty())
     for (Instruction &I : instructions(F))
       if (Late.contains(&I))
-        Found.add(I, matchRule(I, R));
+        addToBatch(I);
   Late.clear();
 
   for (auto &[Row, Batch] : Found.Batches) {
@@ -214,7 +229,8 @@ static LegalizeResult rewrite(Rewriter &R, Findings &Found, Scope Extent) {
   return Result;
 }
 
-LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
+static LegalizeResult legalizeFunction(Function &F,
+                                       const LegalizeOptions &Options) {
   Rewriter R(F, Options);
   Findings Found = sweep(R);
   if (std::optional<LegalizeResult> Refusal = findRefusal(Found, R))
@@ -231,9 +247,24 @@ LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
     if (WasUnusual || !Found.HasUnusualValues || !deleteUnreachableBlocks(F))
       return Result;
   }
-  Result = legalize(F, Options);
+  Result = legalizeFunction(F, Options);
   assert(!Result.Refused && "the first sweep has checked all that is left");
   Result.Changed = true;
+  return Result;
+}
+
+LegalizeResult IGC::legalize(Function &F, const LegalizeOptions &Options) {
+  std::string Emulated;
+  if (wantsRemarks(F.getContext())) {
+    Rewriter R(F, Options);
+    Emulated = describeEmulation(R);
+  }
+  LegalizeResult Result = legalizeFunction(F, Options);
+  if (!Emulated.empty() && !Result.Refused)
+    F.getContext().diagnose(
+        OptimizationRemark(PassName, "emulation", &F)
+        << "@" << F.getName() << " emulates " << Emulated << "; it now has "
+        << utostr(Result.InstructionCount) << " instructions");
   return Result;
 }
 

@@ -13,14 +13,6 @@ using namespace IGC;
 
 using Refusal = std::optional<std::string>;
 
-/// Whether the type of \p I or of an operand passes \p Test.
-template <typename TestT>
-static bool hasType(const Instruction &I, TestT Test) {
-  return Test(I.getType()) || any_of(I.operands(), [&](const Value *V) {
-           return Test(V->getType());
-         });
-}
-
 static bool hasOddWidth(const Instruction &I, TypeInfo &Types) {
   return hasType(I, [&](Type *T) { return Types.holdsOddWidth(T); });
 }
@@ -91,10 +83,16 @@ Refusal IGC::findMergeRefusal(const ReturnInst &Exit, TypeInfo &Types) {
 
 std::string IGC::describeLack(const Instruction &I, const Rule &Row,
                               const Rewriter &R) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return ("back end '" + R.getOptions().Back->getName() + "' has no " +
-          (Call ? Call->getCalledFunction()->getName() : Row.Name))
-      .str();
+  const BackEnd &Back = *R.getOptions().Back;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  StringRef What = Call ? Call->getCalledOperand()->getName() : Row.Name;
+  bool OnlyLacksDoubles = Call && !R.getOptions().Target.HasFP64 &&
+                          hasType(I, hasDoubleLanes) &&
+                          (Row.Traits & rule::Stays ||
+                           Back.takes(Call->getIntrinsicID(), I.getType()));
+  if (OnlyLacksDoubles)
+    return ("the device has no doubles, and no emulation of " + What).str();
+  return ("back end '" + Back.getName() + "' has no " + What).str();
 }
 
 static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
@@ -209,6 +207,8 @@ static bool isNeverRefused(const Instruction &I) {
 static bool mayStay(const Instruction &I, Rewriter &R) {
   const Rule *Row = matchRule(I, R).First;
   TypeInfo &Types = R.getTypes();
+  if (Row && Row->Traits & rule::Stays)
+    return true;
   return !R.getOptions().IsBackEndNamed && Row && Row->Traits & rule::MayStay &&
          (isPassThrough(I) || !hasType(I, [&](Type *T) {
             return Types.holdsOddWidth(T) ||

@@ -23,7 +23,7 @@ static constexpr Rule Rules[] = {
    nullptr},
 #define BATCH(Name, Class, Guard, Function, Traits)                            \
   {Name, Traits, nullptr, Function},
-#define LACK(Name, Class, Guard) {Name, MayStay, nullptr, nullptr},
+#define LACK(Name, Class, Guard, Traits) {Name, Traits, nullptr, nullptr},
 #include "Compiler/Legalize/Rewrites/Rules.def"
 };
 } // namespace IGC::rule
@@ -99,6 +99,22 @@ static bool isRotation(const IntrinsicInst &I) {
          (I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(16));
 }
 
+static bool computesOnEmulated(const IntrinsicInst &I, const TypeInfo &Types) {
+  return Types.isEmulated(I.getType()) ||
+         (!isa<MemIntrinsic>(I) && any_of(I.args(), [&](const Use &Argument) {
+           return Types.isEmulated(Argument->getType()) &&
+                  !I.paramHasAttr(Argument.getOperandNo(), Attribute::ImmArg);
+         }));
+}
+
+static bool callsDeclaration(const CallInst &I) {
+  return I.getCalledFunction() && I.getCalledFunction()->isDeclaration();
+}
+
+static bool isFloatConversion(unsigned Opcode) {
+  return Opcode >= Instruction::FPToUI && Opcode <= Instruction::FPExt;
+}
+
 /// Whether the back end lacks the intrinsic, even for one lane.
 static bool isLacked(const IntrinsicInst &I, Rewriter &R) {
   const Function &Callee = *I.getCalledFunction();
@@ -107,7 +123,11 @@ static bool isLacked(const IntrinsicInst &I, Rewriter &R) {
              Callee.getName().take_front(10) == "llvm.genx.") &&
            !isOwnIntrinsic(Callee);
   Type *Subject = I.arg_size() ? I.getArgOperand(0)->getType() : I.getType();
-  if (!R.takes(I.getIntrinsicID(), Subject))
+  if (computesOnEmulated(I, R.getTypes()) ||
+      (I.getIntrinsicID() == Intrinsic::sqrt &&
+       needsExactRounding(I, R.getOptions())))
+    return true;
+  if (!R.getOptions().Back->takes(I.getIntrinsicID(), Subject))
     return !(R.takes(BackEnd::GenISA) && R.getOptions().Target.HasRotate &&
              isRotation(I));
   return hasIrregularLanes(I.getType()) ||
@@ -147,6 +167,12 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
   auto IsSplitVector = [&](Type *Held) {
     return IsUnusual && Types.isSplitVector(Held);
   };
+  auto IsEmulated = [&](Type *Held) {
+    return IsUnusual && Types.isEmulated(Held);
+  };
+  auto IsSoftDouble = [&](Type *Held) {
+    return IsUnusual && !GPU.HasFP64 && hasDoubleLanes(Held);
+  };
   auto TakesFloat = [&](Intrinsic::ID ID) {
     return R.takes(ID, Type::getFloatTy(T->getContext()));
   };
@@ -163,7 +189,7 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
         return Row;                                                            \
   ++Row;
 #define BATCH RULE
-#define LACK(Name, Class, Guard) RULE(Name, Class, Guard, )
+#define LACK RULE
 #include "Compiler/Legalize/Rewrites/Rules.def"
   return nullptr;
 }

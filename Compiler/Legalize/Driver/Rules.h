@@ -24,6 +24,13 @@ enum Trait : unsigned {
   Common = 32,
   /// If it cannot be applied, that is an error only for a named back end.
   MayStay = 64,
+  /// That is never an error.
+  Stays = 128,
+  /// Where it emulates, it builds enough code to be worth a routine.
+  Shared = 256,
+  /// It builds operations that may be, so it runs before they are looked for.
+  Unfolds = 512,
+  RoundsExactly = 1024,
 };
 } // namespace rule
 

@@ -220,6 +220,9 @@ bool IGC::isOutOfReach(const Instruction &I, Rewriter &R) {
                  isOneOf(getOperationName(*Update),
                          "nand fadd fsub fmin fmax fminimum fmaximum usub_sat "
                          "usub_cond uinc_wrap udec_wrap");
+  if (Access.T->getPrimitiveSizeInBits() == 64 &&
+      !R.getOptions().Target.HasInt64)
+    return true;
   if (needsSwapLoop(I, R) &&
       (!IsKnown || Bytes > 8 || Access.Alignment < Bytes))
     return true;

@@ -57,16 +57,6 @@ Value *IGC::lowerBFloatFMA(IntrinsicInst &I, Rewriter &R) {
                       I.getType());
 }
 
-// fneg bfloat %x
-//   --> %x ^ sign
-Value *IGC::lowerBFloatNegation(UnaryOperator &I, Rewriter &R) {
-  // A trip through float could flush a denormal, or change a NaN.
-  IRBuilderBase &B = R.getBuilder();
-  return B.CreateBitCast(B.CreateXor(toBits(B, I.getOperand(0)),
-                                     FloatFormat(I.getType()).getSignMask()),
-                         I.getType());
-}
-
 // fpext bfloat %x to float
 //   --> its bits, shifted up
 Value *IGC::extendBFloatBits(FPExtInst &I, Rewriter &R) {
@@ -90,26 +80,4 @@ Value *IGC::roundToBFloatBits(FPTruncInst &I, Rewriter &R) {
       B.CreateLShr(B.CreateSelect(B.CreateFCmpOEQ(X, X), Rounded, Quiet), 16);
   return B.CreateBitCast(B.CreateTrunc(Bits, getBitsType(I.getType())),
                          I.getType());
-}
-
-// select %c, bfloat %a, %b
-//   --> the same on i16, as for a phi, a freeze, a load and a store
-Value *IGC::moveBFloatAsBits(Instruction &I, Rewriter &R) {
-  IRBuilderBase &B = R.getBuilder();
-  Value *Bits = nullptr;
-  if (auto *Store = dyn_cast<StoreInst>(&I))
-    return storeAs(*Store, toBits(B, Store->getValueOperand()), R);
-  if (auto *Load = dyn_cast<LoadInst>(&I)) {
-    Bits = loadAs(*Load, B.getInt16Ty(), R);
-  } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
-    Bits = R.convertPhi(*Phi, B.getInt16Ty(),
-                        [&](Value *V) { return toBits(B, V); });
-  } else if (isa<FreezeInst>(I)) {
-    Bits = B.CreateFreeze(toBits(B, I.getOperand(0)));
-  } else {
-    Value *IfTrue = toBits(B, I.getOperand(1));
-    Bits = B.CreateSelect(I.getOperand(0), IfTrue, toBits(B, I.getOperand(2)),
-                          "", &I);
-  }
-  return B.CreateBitCast(Bits, I.getType());
 }

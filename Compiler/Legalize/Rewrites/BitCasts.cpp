@@ -132,6 +132,8 @@ Value *IGC::lowerCompareOfTrunc(ICmpInst &I, Rewriter &R) {
 }
 
 bool IGC::isLackedInBetween(Type *T, Rewriter &R) {
+  if (T->isDoubleTy())
+    return R.getTypes().isEmulated(T);
   if (R.takes(BackEnd::BFloat) && R.takes(BackEnd::AnyStructure))
     return false;
   auto *Pointer = dyn_cast<PointerType>(T);

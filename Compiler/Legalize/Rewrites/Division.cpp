@@ -16,6 +16,8 @@
 #include "Compiler/Legalize/Rewrites/FloatFormat.h"
 #include "Compiler/Target/Forms.h"
 
+#include "llvm/IR/MDBuilder.h"
+
 using namespace llvm;
 using namespace IGC;
 
@@ -61,6 +63,15 @@ static bool isModerate(const Value *Y, unsigned Depth = 0) {
   }
 }
 
+static MDNode *getReciprocalMark(LLVMContext &C) {
+  return MDBuilder(C).createFPMath(target::ReciprocalUlps);
+}
+
+Value *IGC::buildReciprocal(IRBuilderBase &B, Value *Y) {
+  return B.CreateFDiv(ConstantFP::get(Y->getType(), 1), Y, "",
+                      getReciprocalMark(B.getContext()));
+}
+
 namespace {
 
 /// What the divisions by one y share.
@@ -80,7 +91,8 @@ public:
   explicit DivisionExpander(Rewriter &R)
       : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
         One(ConstantFP::get(B.getContext(), APFloat(1.0F))), Two(B.getInt32(2)),
-        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)) {}
+        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)),
+        Mark(getReciprocalMark(B.getContext())) {}
 
   Value *expand(Instruction &I);
 
@@ -106,6 +118,7 @@ private:
   Constant *Two;
   Constant *ExponentMask;
   Constant *TopScale;
+  MDNode *Mark;
 
   /// The divisors met so far in one block, under one set of flags.
   SmallDenseMap<Value *, Reciprocal, 8> Reciprocals;
@@ -151,6 +164,8 @@ Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
   }
   Result.Divisor = Y;
   Result.Inverse = build(Instruction::FDiv, One, Y);
+  if (auto *Estimate = dyn_cast<Instruction>(Result.Inverse))
+    Estimate->setMetadata(LLVMContext::MD_fpmath, Mark);
   return Result;
 }
 

@@ -88,6 +88,7 @@ Value *IGC::lowerIntegerPower(IntrinsicInst &I, Rewriter &R) {
   Value *IsNegative = buildIsNegative(B, N);
   N = negateIf(B, IsNegative, N);
 
+  // A power is not exact, so the GPU's reciprocal will do.
   Value *Product = One;
   if (auto *Known = dyn_cast<ConstantInt>(N)) {
     for (APInt Left = Known->getValue(); !Left.isZero(); Left.lshrInPlace(1)) {
@@ -95,7 +96,7 @@ Value *IGC::lowerIntegerPower(IntrinsicInst &I, Rewriter &R) {
         Product = Product == One ? Base : B.CreateFMul(Product, Base);
       Base = B.CreateFMul(Base, Base);
     }
-    return IsNegative == B.getTrue() ? B.CreateFDiv(One, Product) : Product;
+    return IsNegative == B.getTrue() ? buildReciprocal(B, Product) : Product;
   }
 
   BasicBlock *Entry = R.beginLoop("powi");
@@ -112,7 +113,7 @@ Value *IGC::lowerIntegerPower(IntrinsicInst &I, Rewriter &R) {
   Left->addIncoming(N, Entry);
   Left->addIncoming(StillLeft, B.GetInsertBlock());
   R.endLoop(B.CreateIsNotNull(StillLeft));
-  return B.CreateSelect(IsNegative, B.CreateFDiv(One, Product), Product);
+  return B.CreateSelect(IsNegative, buildReciprocal(B, Product), Product);
 }
 
 // No one power of two spans the range, so there are up to three. A step down

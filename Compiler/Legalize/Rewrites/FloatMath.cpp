@@ -24,6 +24,39 @@ Value *IGC::lowerCopySign(IntrinsicInst &I, Rewriter &R) {
   return B.CreateBitCast(Bits, I.getType());
 }
 
+// A trip through float could flush a denormal of bfloat, or change a NaN.
+//
+// fneg double %x
+//   --> %x ^ sign
+Value *IGC::negateBits(UnaryOperator &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  return B.CreateBitCast(B.CreateXor(toBits(B, I.getOperand(0)),
+                                     FloatFormat(I.getType()).getSignMask()),
+                         I.getType());
+}
+
+// select %c, bfloat %a, %b
+//   --> the same on i16, as for a phi, a freeze, a load and a store
+Value *IGC::moveAsBits(Instruction &I, Rewriter &R) {
+  IRBuilderBase &B = R.getBuilder();
+  Value *Bits = nullptr;
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return storeAs(*Store, toBits(B, Store->getValueOperand()), R);
+  if (auto *Load = dyn_cast<LoadInst>(&I)) {
+    Bits = loadAs(*Load, getBitsType(I.getType()), R);
+  } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
+    Bits = R.convertPhi(*Phi, getBitsType(I.getType()),
+                        [&](Value *V) { return toBits(B, V); });
+  } else if (isa<FreezeInst>(I)) {
+    Bits = B.CreateFreeze(toBits(B, I.getOperand(0)));
+  } else {
+    Value *IfTrue = toBits(B, I.getOperand(1));
+    Bits = B.CreateSelect(I.getOperand(0), IfTrue, toBits(B, I.getOperand(2)),
+                          "", &I);
+  }
+  return B.CreateBitCast(Bits, I.getType());
+}
+
 // floor(half %x)
 //   --> fptrunc (floor (fpext %x to float))
 Value *IGC::computeInFloat(IntrinsicInst &I, Rewriter &R) {
@@ -45,7 +78,8 @@ Value *IGC::lowerMultiplyAdd(IntrinsicInst &I, Rewriter &R) {
   // One function should round one way, and a back end that takes fmuladd for
   // other types need not fuse those.
   Type *Lane = hasBFloatLanes(I.getType()) ? B.getFloatTy() : I.getType();
-  if (R.takes(Intrinsic::fma, Lane) && !R.takes(Intrinsic::fmuladd, Lane))
+  const BackEnd &Back = *R.getOptions().Back;
+  if (Back.takes(Intrinsic::fma, Lane) && !Back.takes(Intrinsic::fmuladd, Lane))
     return B.CreateIntrinsic(Intrinsic::fma, {I.getType()},
                              SmallVector<Value *, 3>(I.args()), &I);
   // The product can overflow where the result does not.

@@ -25,18 +25,21 @@ Value *IGC::lowerFPBinaryOperator(CallInst &I, Rewriter &R) {
                        I.getMetadata(LLVMContext::MD_fpmath));
 }
 
-/// Sums the four products of 32-bit halves. No partial sum overflows.
-static Value *expandMulHigh64(IRBuilderBase &B, Value *X, Value *Y,
-                              bool IsSigned) {
-  auto Low = [&](Value *V) { return B.CreateAnd(V, 0xffffffff); };
+/// Sums the four products of halves. No partial sum overflows.
+static Value *expandMulHigh(IRBuilderBase &B, Value *X, Value *Y,
+                            bool IsSigned) {
+  unsigned Half = X->getType()->getScalarSizeInBits() / 2;
+  auto Low = [&](Value *V) {
+    return B.CreateAnd(V, maskTrailingOnes<uint64_t>(Half));
+  };
   auto High = [&](Value *V) {
-    return IsSigned ? B.CreateAShr(V, 32) : B.CreateLShr(V, 32);
+    return IsSigned ? B.CreateAShr(V, Half) : B.CreateLShr(V, Half);
   };
   Value *XLow = Low(X);
   Value *XHigh = High(X);
   Value *YLow = Low(Y);
   Value *YHigh = High(Y);
-  Value *Carry = B.CreateLShr(B.CreateMul(XLow, YLow), 32);
+  Value *Carry = B.CreateLShr(B.CreateMul(XLow, YLow), Half);
   Value *First = B.CreateAdd(B.CreateMul(XHigh, YLow), Carry);
   Value *Second = B.CreateMul(XLow, YHigh);
   Second = B.CreateAdd(Second, Low(First));
@@ -63,11 +66,11 @@ Value *IGC::callGenISA(GenISA Kind, ArrayRef<Value *> Operands, Rewriter &R) {
 Value *IGC::buildMulHigh(Value *X, Value *Y, bool IsSigned, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   unsigned Bits = X->getType()->getScalarSizeInBits();
-  if (Bits == 64)
-    return expandMulHigh64(B, X, Y, IsSigned);
   if (Bits == 32 && R.getOptions().EmitsGenISA)
     return callGenISA(IsSigned ? GenISA::IMulH : GenISA::UMulH, {X, Y}, R);
   Type *Wide = withIntegerLanes(X->getType(), 2 * Bits);
+  if (Bits == 64 || R.getTypes().isEmulated(Wide))
+    return expandMulHigh(B, X, Y, IsSigned);
   Value *Factor = B.CreateIntCast(X, Wide, IsSigned);
   Value *Product = B.CreateMul(Factor, B.CreateIntCast(Y, Wide, IsSigned));
   return B.CreateTrunc(B.CreateLShr(Product, Bits), X->getType());

@@ -24,8 +24,7 @@ struct Division {
 static Division divideWords(Value *X, Value *Y, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Type *Float = B.getFloatTy();
-  Value *Inverse =
-      B.CreateFDiv(ConstantFP::get(Float, 1), B.CreateUIToFP(Y, Float));
+  Value *Inverse = buildReciprocal(B, B.CreateUIToFP(Y, Float));
   Value *Z = B.CreateFPToUI(
       B.CreateFMul(Inverse, ConstantFP::get(Float, 0x1p32 - 0x1p11)),
       X->getType());
@@ -44,13 +43,19 @@ static Division divideWords(Value *X, Value *Y, Rewriter &R) {
 
 /// Long division, one bit a step. LLVM's expandDivision has only 32 and 64 bits
 /// before release 16, and builds behind the rewriter's back.
-static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
+static Division divideUnsigned(Value *X, Value *Y, bool AreWords, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   const APInt *Power = nullptr;
   if (match(Y, m_Power2(Power)))
     return {B.CreateLShr(X, Power->logBase2()), B.CreateAnd(X, *Power - 1)};
 
   Type *T = X->getType();
+  if (AreWords) {
+    X = B.CreateTrunc(X, B.getInt32Ty());
+    Y = B.CreateTrunc(Y, B.getInt32Ty());
+    return {B.CreateZExt(B.CreateUDiv(X, Y), T),
+            B.CreateZExt(B.CreateURem(X, Y), T)};
+  }
   unsigned Bits = T->getIntegerBitWidth();
   if (Bits == 32)
     return divideWords(X, Y, R);
@@ -93,32 +98,50 @@ static Division divideUnsigned(Value *X, Value *Y, Rewriter &R) {
   return {Quotient, Remainder};
 }
 
-static Division divideSigned(Value *X, Value *Y, Rewriter &R) {
+static Division divideSigned(Value *X, Value *Y, bool AreWords, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   Value *IsXNegative = buildIsNegative(B, X);
   Value *IsYNegative = buildIsNegative(B, Y);
   Value *AbsX = negateIf(B, IsXNegative, X);
   auto [Quotient, Remainder] =
-      divideUnsigned(AbsX, negateIf(B, IsYNegative, Y), R);
+      divideUnsigned(AbsX, negateIf(B, IsYNegative, Y), AreWords, R);
   return {negateIf(B, B.CreateXor(IsXNegative, IsYNegative), Quotient),
           negateIf(B, IsXNegative, Remainder)};
+}
+
+static bool isSigned(const BinaryOperator &I) {
+  return I.getOpcode() == Instruction::SDiv ||
+         I.getOpcode() == Instruction::SRem;
+}
+
+/// Whether the magnitudes of both operands of an i64 division fit in 32 bits.
+static bool dividesWords(const BinaryOperator &I, const DataLayout &Layout) {
+  return I.getType()->isIntegerTy(64) && all_of(I.operands(), [&](Value *V) {
+           return fitsInWord(V, isSigned(I), Layout);
+         });
+}
+
+bool IGC::isShortDivision(const BinaryOperator &I, const DataLayout &Layout) {
+  return match(I.getOperand(1), m_Power2()) || dividesWords(I, Layout);
 }
 
 bool IGC::lacksDivision(Type *T, Rewriter &R) {
   unsigned Bits = T->getScalarSizeInBits();
   if (Bits >= 64)
-    return Bits > 64 || !R.takes(BackEnd::Division64);
+    return Bits > 64 || !R.takes(BackEnd::Division64) ||
+           R.getTypes().isEmulated(T);
   // An odd width is promoted first. Any other back end does this by itself.
   return !hasIrregularLanes(T) && !R.getOptions().Target.HasIntDivide &&
          R.takes(BackEnd::GenISA);
 }
 
 // udiv i128 %x, %y   --> for each lane, a loop of one step for each bit
+// udiv i64 %x, %y    --> the same, or udiv i32 if both are known to fit
 // udiv i32 %x, %y    --> for each lane, a product with the reciprocal
 Value *IGC::lowerIntegerDivision(BinaryOperator &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   unsigned Opcode = I.getOpcode();
-  bool IsSigned = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+  bool IsSigned = isSigned(I), AreWords = dividesWords(I, R.getLayout());
   bool IsQuotient = Opcode == Instruction::SDiv || Opcode == Instruction::UDiv;
   Type *Own = I.getType()->getScalarType();
   Type *Word = Own->getIntegerBitWidth() < 32 ? B.getInt32Ty() : Own;
@@ -128,8 +151,8 @@ Value *IGC::lowerIntegerDivision(BinaryOperator &I, Rewriter &R) {
                              Word, IsSigned);
     };
     Value *X = Get(0), *Y = Get(1);
-    Division Result =
-        IsSigned ? divideSigned(X, Y, R) : divideUnsigned(X, Y, R);
+    Division Result = IsSigned ? divideSigned(X, Y, AreWords, R)
+                               : divideUnsigned(X, Y, AreWords, R);
     return B.CreateTrunc(IsQuotient ? Result.Quotient : Result.Remainder, Own);
   });
 }

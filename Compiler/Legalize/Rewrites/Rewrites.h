@@ -13,7 +13,7 @@ namespace IGC {
   llvm::Value *Function(llvm::Class &, Rewriter &);
 #define BATCH(Name, Class, Guard, Function, Traits)                            \
   void Function(llvm::ArrayRef<llvm::Instruction *>, Rewriter &);
-#define LACK(Name, Class, Guard)
+#define LACK(Name, Class, Guard, Traits)
 #include "Compiler/Legalize/Rewrites/Rules.def"
 
 bool isLoweredAddrSpaceCast(const llvm::User &Cast, const LegalizeOptions &);
@@ -25,6 +25,16 @@ bool isSplitStore(const llvm::StoreInst &, const LegalizeOptions &);
 bool isPlainArithmetic(const llvm::CallInst &);
 bool isReordering(const llvm::IntrinsicInst &);
 bool lacksDivision(llvm::Type *, Rewriter &);
+/// Whether a division of i64 needs no loop.
+bool isShortDivision(const llvm::BinaryOperator &, const llvm::DataLayout &);
+bool isDoubleBuiltin(const llvm::CallInst &);
+bool isAccessOfInt64(const llvm::Instruction &);
+bool computesOnInt64(const llvm::Instruction &);
+/// Whether the i64 \p V is known to be an extension of its low word.
+bool fitsInWord(const llvm::Value *V, bool IsSigned, const llvm::DataLayout &);
+/// Whether the GPU's own estimate will not do for an fdiv or a sqrt.
+bool needsExactRounding(const llvm::Instruction &, const LegalizeOptions &);
+bool hasExactInverse(const llvm::Value *Divisor);
 bool isLaneWise(const llvm::Instruction &);
 /// Whether the back end cannot do a lane-wise \p I on whole vectors.
 bool mustGoByLanes(const llvm::Instruction &I, Rewriter &);
@@ -63,6 +73,14 @@ llvm::Value *buildUnorderedOrEqual(llvm::FCmpInst &, llvm::IRBuilderBase &);
 /// lane.
 llvm::Value *callGenISA(GenISA, llvm::ArrayRef<llvm::Value *> Operands,
                         Rewriter &);
+
+/// Builds the GPU's own `1.0 / Y`, marked with the error that it may have.
+llvm::Value *buildReciprocal(llvm::IRBuilderBase &, llvm::Value *Y);
+
+/// Converts a scalar to or from a float, in integer arithmetic. \p IsSigned is
+/// for an integer operand, and \p Mode for a float result.
+llvm::Value *buildSoftConversion(llvm::Value *X, llvm::Type *To, bool IsSigned,
+                                 llvm::RoundingMode Mode, Rewriter &);
 
 /// Returns the high half of a product.
 llvm::Value *buildMulHigh(llvm::Value *, llvm::Value *, bool IsSigned,

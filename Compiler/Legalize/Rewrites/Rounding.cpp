@@ -12,7 +12,7 @@ using namespace IGC;
 
 // floor(%x)
 //   --> the bits of %x above the binary point, and a step away from zero if
-//       floor or ceil needs one. It takes no float arithmetic.
+//       the rounding needs one. It takes no float arithmetic.
 Value *IGC::roundByMasking(IntrinsicInst &I, Rewriter &R) {
   IRBuilderBase &B = R.getBuilder();
   FloatFormat Format(I.getType());
@@ -32,11 +32,25 @@ Value *IGC::roundByMasking(IntrinsicInst &I, Rewriter &R) {
     return B.CreateBitCast(Truncated, I.getType());
 
   Value *IsInexact = B.CreateICmpNE(Truncated, Bits);
-  Value *RoundsAway = I.getIntrinsicID() == Intrinsic::floor
-                          ? buildIsNegative(B, Bits)
-                          : B.CreateICmpSGE(Bits, Number(0));
   // A carry out of the fraction raises the exponent, as it should.
   Value *Unit = B.CreateAdd(Fraction, Number(1));
+  Value *RoundsAway = nullptr;
+  if (I.getIntrinsicID() == Intrinsic::floor) {
+    RoundsAway = buildIsNegative(B, Bits);
+  } else if (I.getIntrinsicID() == Intrinsic::ceil) {
+    RoundsAway = B.CreateICmpSGE(Bits, Number(0));
+  } else {
+    Value *Half = B.CreateLShr(Unit, 1);
+    Half = B.CreateSelect(
+        IsBelowOne, Number((Format.Bias - 1) * Format.getImplicitBit()), Half);
+    // A tie stays if the last whole bit is even. That of 1.0 is the bias's, and
+    // so is odd too.
+    if (I.getIntrinsicID() != Intrinsic::round)
+      Half = B.CreateAdd(
+          Half, B.CreateZExt(B.CreateIsNull(B.CreateAnd(Truncated, Unit)),
+                             Half->getType()));
+    RoundsAway = B.CreateICmpUGE(B.CreateAnd(Bits, Dropped), Half);
+  }
   Value *Step = B.CreateSelect(
       IsBelowOne, Number(Format.Bias * Format.getImplicitBit()), Unit);
   Step = B.CreateSelect(B.CreateAnd(IsInexact, RoundsAway), Step, Number(0));

@@ -12,6 +12,7 @@ enum class Padding { Garbage, Zeros, Signs };
 /// An integer, or a vector of them, as words with the lowest first. A standard
 /// width is its own word. Up to 64 bits, an odd one has one i32 or i64; a wider
 /// one has as many i32 as it needs. For a vector, each word is a vector.
+/// On a device without i64, that too has two.
 struct Limbs {
   llvm::SmallVector<llvm::Value *, 2> Words;
   unsigned Bits = 0;
@@ -20,7 +21,9 @@ struct Limbs {
   static unsigned getWordBits(unsigned Bits);
   static unsigned getWordCount(unsigned Bits);
 
-  unsigned getWordBits() const { return getWordBits(Bits); }
+  unsigned getWordBits() const {
+    return Words.size() > 1 ? 32 : getWordBits(Bits);
+  }
   /// The bits of the top word that are not part of the integer.
   unsigned getPaddingBits() const {
     return Words.size() * getWordBits() - Bits;

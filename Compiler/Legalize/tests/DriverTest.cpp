@@ -25,7 +25,8 @@ TEST_F(LegalizationTest, RemarksNameTheRulesInTurn) {
       testing::ElementsAre(
           testing::HasSubstr("fcmp %differ rewritten by rule float-compare"),
           testing::HasSubstr("select %r rewritten by rule bool-select")));
-  EXPECT_THAT(legalize(binary("fdiv", "float")), HasRemark("rule division"));
+  EXPECT_THAT(legalize(binary("fdiv arcp", "float")),
+              HasRemark("rule division"));
   EXPECT_THAT(legalize(binary("mul", "i90")), HasRemark("rule odd-widths"));
 }
 

@@ -247,6 +247,7 @@ TEST_F(LegalizationTest, WideIntegerRoundsOnItsLastBit) {
 }
 
 TEST_F(LegalizationTest, DoubleIsSelectedInHalvesWithoutFP64) {
+  usePlatform(IGFX_TIGERLAKE_LP);
   std::string Select = returning(
       "double", "select i1 %c, double %a, double 1.5", "i1 %c, double %a");
   EXPECT_THAT(legalize(Select), HasOpcodeCount("select", 2));

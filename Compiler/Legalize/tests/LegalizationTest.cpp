@@ -13,6 +13,8 @@ using namespace IGC;
 LegalizationTest::LegalizationTest() {
   ExpectsLegalOutput = true;
   Settings.RetainDenormals = true;
+  // Emulation would hide every other rewrite of doubles.
+  Settings.Platform = Settings.Platform.with(&PlatformCapabilities::HasFP64);
 }
 
 Outcome LegalizationTest::legalize(const std::string &IR) {

@@ -116,8 +116,15 @@ Verdict Comparison::check(const Function &Before,
   std::string Name = ("@" + Before.getName()).str();
   ArrayRef<Type *> Types = Before.getFunctionType()->subtypes();
   ArrayRef<Type *> NewTypes = After->getFunctionType()->subtypes();
+  // A runtime passes a kernel just the bytes of a double.
+  auto IsPassedAlike = [&](Type *Old, Type *New) {
+    return haveSameShape(Old, New) ||
+           (Before.getCallingConv() == CallingConv::SPIR_KERNEL &&
+            Old->getScalarType()->isDoubleTy() &&
+            New == Old->getWithNewType(Type::getInt64Ty(Old->getContext())));
+  };
   if (!std::equal(Types.begin(), Types.end(), NewTypes.begin(), NewTypes.end(),
-                  haveSameShape))
+                  IsPassedAlike))
     return {IfChanged, "the passes changed the type of " + Name + " from " +
                            describeType(Before) + " to " +
                            describeType(*After)};

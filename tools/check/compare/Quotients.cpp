@@ -114,7 +114,9 @@ void QuotientLog::replay(Environment &Env, bool OpensUnmatched) {
   Replayed.clear();
   Env.OnFloatResult = [this, OpensUnmatched, Model = Env.Floats](
                           const Instruction &I, auto Operands, Lanes &Result) {
-    if (ReplacementOf.count(&I))
+    bool IsExact =
+        I.getOpcode() == Instruction::FDiv && Model.demandsExactness(I);
+    if (ReplacementOf.count(&I) && !IsExact)
       adopt(I, Operands, Result, Model, OpensUnmatched);
   };
 }
@@ -189,7 +191,7 @@ static bool isWithinBounds(const Instruction &Division, double Actual,
   if (Flushes && Actual == 0)
     Actual = std::clamp(Exact, -getSmallestNormal(T), getSmallestNormal(T));
   return measureUlps(Actual, Exact, T) <=
- (T->isFloatTy() ? 2.5 + ExtraUlps : 1);
+         (T->isFloatTy() ? 2.5 + ExtraUlps : 1);
 }
 
 /// Lists what the target may take \p Operand for. A denormal that is constant

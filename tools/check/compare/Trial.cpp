@@ -120,6 +120,14 @@ const char *Trial::findExcuse() {
   Run Plain = interpret(Before, In, Old);
   if (dependsOnStack(Before, In, Old, Plain))
     return "it depends on the address of an alloca";
+  if (Old.Floats.EmulatesDoubles && Old.Floats.FlushesDouble) {
+    Environment Retaining = Old;
+    Retaining.Floats.FlushesDouble = false;
+    Run Kept = interpret(Before, In, Retaining);
+    if (Kept.End != Ending::Returned ||
+        findDifference(Plain, Kept, Before, Options.Allowed))
+      return "it depends on denormal doubles, which emulation does not flush";
+  }
   if (Plain.MayRace && races(Before, In, Old, Plain))
     return "its work-items race";
   return nullptr;

@@ -22,6 +22,11 @@ bool FloatModel::flushes(Type *T) const {
   return T->isHalfTy() ? FlushesHalf : FlushesFloat;
 }
 
+bool FloatModel::demandsExactness(const Instruction &I) const {
+  return RoundsCorrectly && !I.hasApproxFunc() && !I.hasAllowReciprocal() &&
+         !I.hasMetadata(LLVMContext::MD_fpmath);
+}
+
 double toDouble(const APInt &Bits, Type *T) {
   return APFloat(T->getFltSemantics(), Bits).convertToDouble();
 }
@@ -137,6 +142,13 @@ Lane FloatUnit::compute(unsigned Opcode, const Lane &A, const Lane &B) const {
     if (Opcode == Instruction::FMul)
       return write(X * Y);
     return write(Opcode == Instruction::FAdd ? X + Y : X - Y);
+  });
+}
+
+Lane FloatUnit::divideExactly(const Lane &A, const Lane &B) const {
+  // A double has more than twice the bits of the others, so this rounds once.
+  return ifKnown({A, B}, [&] {
+    return emulate([](double X, double Y) { return X / Y; }, A, B);
   });
 }
 
@@ -304,6 +316,10 @@ std::optional<Lane> FloatUnit::call(StringRef Name,
         fromDouble(read(A).isExactlyValue(1) || read(B).isZero() ? 1 : NAN, T),
         APInt::getAllOnes(A.width()), Taint::Chosen);
 
+  if (Name == "sqrt" && Model.RoundsCorrectly)
+    return ifKnown(A, [&] {
+      return emulate([](double X, double) { return std::sqrt(X); }, A, A);
+    });
   if ((T->isDoubleTy() || T->isHalfTy()) &&
       (Name == "floor" || Name == "ceil")) {
     auto Down = [](double X, double) { return std::floor(X); };

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/Instruction.h"
 
 #include <optional>
 
@@ -27,11 +28,18 @@ struct FloatModel {
   Reciprocal Reciprocals = Reciprocal::Exact;
   /// Whether a compare with a NaN may have either result.
   bool AssumesNoNaNs = false;
+  /// Whether an fdiv or a sqrt is exact unless it says otherwise. It then need
+  /// not flush.
+  bool RoundsCorrectly = false;
+  /// Whether doubles may keep their denormals, though FlushesDouble is set.
+  bool EmulatesDoubles = false;
 
   void flushAllDenormals() {
     FlushesHalf = FlushesFloat = FlushesDouble = true;
   }
   bool flushes(llvm::Type *T) const;
+  /// \p I divides.
+  bool demandsExactness(const llvm::Instruction &I) const;
 };
 
 double toDouble(const llvm::APInt &Bits, llvm::Type *T);
@@ -50,6 +58,8 @@ public:
   FloatUnit(llvm::Type *T, const FloatModel &Model) : T(T), Model(Model) {}
 
   Lane compute(unsigned Opcode, const Lane &A, const Lane &B) const;
+  /// Divides without the target's reciprocal.
+  Lane divideExactly(const Lane &A, const Lane &B) const;
   Lane compare(unsigned Predicate, const Lane &A, const Lane &B) const;
   Lane negate(const Lane &A) const;
   Lane convertTo(llvm::Type *To, const Lane &A) const;

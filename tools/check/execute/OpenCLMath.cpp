@@ -75,35 +75,73 @@ static std::optional<Lane> computeWhole(StringRef Name, ArrayRef<Lane> X,
   return std::nullopt;
 }
 
-/// \p Name is what follows `convert_`. Only the default rounding has a model.
+/// Converts a number that is known, and no NaN, to the float \p To.
+static Lane convertToward(RoundingMode Mode, const Lane &X, Type *From,
+                          Type *To, bool IsUnsigned) {
+  APFloat Result(To->getFltSemantics());
+  if (From->isIntegerTy()) {
+    Result.convertFromAPInt(X.Bits, !IsUnsigned, Mode);
+  } else {
+    bool IsInexact = false;
+    Result = APFloat(From->getFltSemantics(), X.Bits);
+    Result.convert(To->getFltSemantics(), Mode, &IsInexact);
+  }
+  return Result.bitcastToAPInt();
+}
+
+/// \p Name is what follows `convert_`.
 static std::optional<Lane> convert(StringRef Name, const Lane &X, Type *From,
                                    Type *To, bool IsUnsigned,
                                    const FloatModel &Model) {
-  bool Saturates = Name.consume_back("_sat");
-  if (Name.contains('_') || (Saturates && From->isIntegerTy()))
-    return std::nullopt;
+  auto [Rounding, Mode] =
+      StringSwitch<std::pair<StringRef, RoundingMode>>(Name.take_back(4))
+          .Case("_rte", {"rint", RoundingMode::NearestTiesToEven})
+          .Case("_rtz", {"trunc", RoundingMode::TowardZero})
+          .Case("_rtp", {"ceil", RoundingMode::TowardPositive})
+          .Case("_rtn", {"floor", RoundingMode::TowardNegative})
+          .Default({"", RoundingMode::NearestTiesToEven});
   unsigned Width = To->getScalarSizeInBits();
-  if (From->isIntegerTy())
-    return To->isIntegerTy() ? resize(X, Width, !IsUnsigned)
-                             : FloatUnit(To, Model).fromInteger(X, !IsUnsigned);
-  FloatUnit Unit(From, Model);
-  return To->isIntegerTy() ? Unit.toInteger(X, Width, !Name.consume_front("u"),
-                                            /*Saturates=*/true)
-                           : Unit.convertTo(To, X);
+  if (From->isIntegerTy() && To->isIntegerTy())
+    return Name.contains("_sat") ? std::nullopt
+                                 : std::optional(resize(X, Width, !IsUnsigned));
+  if (To->isIntegerTy()) {
+    FloatUnit Unit(From, Model);
+    return Unit.toInteger(Rounding.empty() ? X : *Unit.call(Rounding, X), Width,
+                          !Name.consume_front("u"), /*Saturates=*/true);
+  }
+  if (Mode != RoundingMode::NearestTiesToEven && X.isKnown() &&
+      (From->isIntegerTy() || !isNaN(X, From)))
+    return convertToward(Mode, X, From, To, IsUnsigned);
+  return From->isIntegerTy() ? FloatUnit(To, Model).fromInteger(X, !IsUnsigned)
+                             : FloatUnit(From, Model).convertTo(To, X);
 }
 
-static std::optional<Lane> testClass(StringRef Name, const Lane &X, Type *T,
-                                     const FloatModel &Model) {
+static std::optional<Lane> test(StringRef Name, ArrayRef<Lane> X, Type *T,
+                                const FloatModel &Model) {
   FloatUnit Unit(T, Model);
-  auto Predicate = StringSwitch<CmpInst::Predicate>(Name)
-                       .Case("isnan", CmpInst::FCMP_UNO)
-                       .Case("isinf", CmpInst::FCMP_OEQ)
-                       .Case("isfinite", CmpInst::FCMP_ONE)
-                       .Default(CmpInst::BAD_FCMP_PREDICATE);
-  if (Predicate == CmpInst::BAD_FCMP_PREDICATE)
-    return std::nullopt;
-  return Unit.compare(Predicate, *Unit.call("fabs", X),
-                      fromDouble(INFINITY, T));
+  // These are the predicates of fcmp from the first on, as far as OpenCL has
+  // them.
+  static constexpr StringLiteral Relations[] = {
+      "isequal",     "isgreater",     "isgreaterequal", "isless",
+      "islessequal", "islessgreater", "isordered",      "isunordered"};
+  if (X.size() == 2 && Name == "isnotequal")
+    return Unit.compare(CmpInst::FCMP_UNE, X[0], X[1]);
+  if (X.size() == 2 && is_contained(Relations, Name))
+    return Unit.compare(find(Relations, Name) - Relations + 1, X[0], X[1]);
+  if (Name == "signbit")
+    return compareIntegers(CmpInst::ICMP_SLT, X[0], APInt(X[0].width(), 0));
+
+  Lane Size = *Unit.call("fabs", X[0]), Infinity = fromDouble(INFINITY, T);
+  if (Name == "isnan" || Name == "isinf")
+    return Unit.compare(Name == "isnan" ? CmpInst::FCMP_UNO : CmpInst::FCMP_OEQ,
+                        Size, Infinity);
+  Lane IsFinite = Unit.compare(CmpInst::FCMP_ONE, Size, Infinity);
+  if (Name != "isnormal")
+    return Name == "isfinite" ? std::optional(IsFinite) : std::nullopt;
+  APFloat Least = APFloat::getSmallestNormalized(T->getFltSemantics());
+  return computeInteger(
+      Instruction::And, IsFinite,
+      Unit.compare(CmpInst::FCMP_OGE, Size, Least.bitcastToAPInt()));
 }
 
 /// The builtins that make one lane of all.
@@ -156,7 +194,7 @@ std::optional<Lanes> computeBuiltin(const CallInst &Call, const Callee &Builtin,
                                : computeFloat(Name, X, To, Model);
     // Truth is 1 for a scalar, and -1 in a vector.
     if (From->isFloatingPointTy() && To->isIntegerTy())
-      if (std::optional<Lane> Holds = testClass(Name, X[0], From, Model))
+      if (std::optional<Lane> Holds = test(Name, X, From, Model))
         return resize(*Holds, To->getIntegerBitWidth(), T->isVectorTy());
     return std::nullopt;
   };

@@ -144,6 +144,8 @@ Lane Interpreter::evaluateLane(const Instruction &I, ArrayRef<Lane> Ops) {
     return evaluateCast(I, A);
   if (!I.isBinaryOp())
     stop(Ending::Unsupported, "the instruction has no model");
+  else if (Opcode == Instruction::FDiv && Env.Floats.demandsExactness(I))
+    return Unit.divideExactly(A, B);
   else if (I.getType()->isFPOrFPVectorTy())
     return Unit.compute(Opcode, A, B);
   else if (I.isIntDivRem() && mayTrap(Opcode, A, B))

@@ -36,7 +36,7 @@ static std::unique_ptr<Module> buildLegalDivision(StringRef Type,
   SMDiagnostic Problem;
   std::unique_ptr<Module> M = parseAssemblyString(IR, Problem, Context);
   legacy::PassManager PM;
-  PM.add(createLegalizationPass());
+  PM.add(createGenFDIVEmulation());
   PM.run(*M);
   return M;
 }

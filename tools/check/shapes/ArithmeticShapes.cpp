@@ -153,6 +153,15 @@ static std::string writeConstantChain(unsigned Size) {
          fill("\nret float %x$K }", Size);
 }
 
+static std::string writeDoubleChain(unsigned Size) {
+  return "define double @f(double %x0, double %y) {" +
+         repeat(R"(
+      %p$K = fmul double %x$P, %y
+      %x$K = fadd double %p$K, %x0)",
+                Size) +
+         fill("\nret double %x$K }", Size);
+}
+
 static std::string writeManyFunctions(unsigned Size) {
   return repeat(R"(
     define float @f$K(float %a) {
@@ -179,6 +188,7 @@ static std::string writeFunctionsAfterChain(unsigned Size) {
 
 llvm::ArrayRef<Shape> check::getArithmeticShapes() {
   static constexpr Shape Shapes[] = {
+      {"a chain of doubles", writeDoubleChain, 30},
       {"a chain of i100", writeWideChain, 300},
       {"divisions", writeDivisions, 500},
       {"remainders in one block", writeRemainders, 100},
