@@ -43,8 +43,8 @@ Unpacked soft::normalize(Unpacked Number) {
 
 Word soft::shiftRightSticky(Word X, Word Distance) {
   Distance = signedMin(Distance, X.getWidth() - 1);
-  Word Kept = X >> Distance;
-  return Kept | ((Kept << Distance) != X);
+  Word IsInexact = X.countTrailingZeros() < Distance;
+  return (X >> Distance) | IsInexact;
 }
 
 Word soft::resizeSignificand(Word X, unsigned Width) {
@@ -120,9 +120,9 @@ Value *soft::fromInteger(Word X, bool IsSigned, Type *To, RoundingMode Mode) {
   Word Zeros = (Magnitude | 1).countLeadingZeros();
   Word Leading = resizeSignificand(Magnitude << Zeros,
                                    std::max(X.getWidth(), getWordWidth(To)));
-  return Converted.pack({shiftRightSticky(Leading, Zeros.like(1)),
-                         Zeros.like(X.getWidth() - 1) - Zeros},
-                        Mode);
+  Word Last = Leading & 1;
+  return Converted.pack(
+      {(Leading >> 1) | Last, Zeros.like(X.getWidth() - 1) - Zeros}, Mode);
 }
 
 Value *soft::toInteger(const Float &X, unsigned Width) {

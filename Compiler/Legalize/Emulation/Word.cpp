@@ -20,11 +20,13 @@ Word Word::compute(Instruction::BinaryOps Opcode, Word Other) const {
   return {*B, B->CreateBinOp(Opcode, X, Y)};
 }
 
-Word Word::countLeadingZeros() const {
-  if (const auto *Known = dyn_cast<ConstantInt>(V))
-    return {*B, B->getInt32(getWidth() - Known->getValue().getActiveBits())};
-  return Word(*B, B->CreateBinaryIntrinsic(Intrinsic::ctlz, V, B->getFalse()))
-      .resize(32);
+Word Word::count(Intrinsic::ID Zeros) const {
+  if (const auto *Known = dyn_cast<ConstantInt>(V)) {
+    const APInt &Bits = Known->getValue();
+    APInt Counted = Zeros == Intrinsic::ctlz ? Bits : Bits.reverseBits();
+    return {*B, B->getInt32(getWidth() - Counted.getActiveBits())};
+  }
+  return Word(*B, B->CreateBinaryIntrinsic(Zeros, V, B->getFalse())).resize(32);
 }
 
 Word IGC::choose(Word Condition, Word IfTrue, Word IfFalse) {

@@ -63,10 +63,13 @@ public:
     return {*B, B->CreateICmp(Predicate, V, Other.V)};
   }
 
-  /// The result has 32 bits.
-  Word countLeadingZeros() const;
+  /// The results have 32 bits.
+  Word countLeadingZeros() const { return count(llvm::Intrinsic::ctlz); }
+  Word countTrailingZeros() const { return count(llvm::Intrinsic::cttz); }
 
 private:
+  Word count(llvm::Intrinsic::ID Zeros) const;
+
   llvm::IRBuilderBase *B;
   llvm::Value *V;
 };
