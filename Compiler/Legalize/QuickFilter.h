@@ -30,7 +30,7 @@ public:
   }
 
   /// False means only that \p I needs a closer look. \p HasNoRule is called in
-  /// each case, so that it is compiled for that case's opcodes.
+  /// each case that has Common rules, and so is compiled for that case.
   template <typename TestT>
   LLVM_ATTRIBUTE_ALWAYS_INLINE bool isLegal(const llvm::Instruction &I,
                                             TestT HasNoRule) const {
@@ -46,56 +46,62 @@ public:
     case Instruction::FAdd:
     case Instruction::FSub:
     case Instruction::FMul:
-      return isCommon(T) && readsTwoSimple(I) && HasNoRule();
+      return isCommon(T) && readsSimple<BinaryOperator, 2>(I);
     case Instruction::And:
     case Instruction::Or:
     case Instruction::Xor:
-      return (isCommon(T) || T == Bool) && readsTwoSimple(I) && HasNoRule();
+      return readsSimple<BinaryOperator, 2>(I) &&
+             (isCommon(T) || (T == Bool && HasNoRule()));
     case Instruction::FDiv:
+      return T == Float && readsSimple<BinaryOperator, 2>(I) && HasNoRule();
     case Instruction::FCmp:
-      return I.getOperand(0)->getType() == Float && readsTwoSimple(I) &&
-             HasNoRule();
-    case Instruction::Select:
-    case Instruction::PHI:
-      return isCommon(T) && all_of(I.operands(), isSimple) && HasNoRule();
-    case Instruction::Store:
-      return cast<StoreInst>(I).isSimple() &&
-             isNative(I.getOperand(0)->getType()) && readsTwoSimple(I) &&
+      return getInputType<CmpInst>(I) == Float && readsSimple<CmpInst, 2>(I) &&
              HasNoRule();
     case Instruction::ICmp:
-      return isNative(I.getOperand(0)->getType()) && readsTwoSimple(I) &&
+      return isNative(getInputType<CmpInst>(I)) && readsSimple<CmpInst, 2>(I);
+    case Instruction::Select:
+      return readsSimple<SelectInst, 3>(I) &&
+             (isCommon(T) || (T == Bool && HasNoRule()));
+    case Instruction::PHI:
+      return hasCommonLanes(T) &&
+             all_of(cast<PHINode>(I).incoming_values(), isSimple);
+    case Instruction::Load:
+      return isAccessedWhole(T) && cast<LoadInst>(I).isSimple() &&
+             readsSimple<LoadInst, 1>(I);
+    case Instruction::Store:
+      T = getInputType<StoreInst>(I);
+      return (T->isVectorTy() ? isAccessedWhole(T) : isNative(T)) &&
+             cast<StoreInst>(I).isSimple() && readsSimple<StoreInst, 2>(I) &&
              HasNoRule();
     case Instruction::ExtractElement:
-      return hasCommonLanes(I.getOperand(0)->getType()) &&
-             isCommon(I.getOperand(1)->getType()) && readsTwoSimple(I) &&
-             HasNoRule();
+      return hasCommonLanes(getInputType<ExtractElementInst>(I)) &&
+             isCommon(getInputType<ExtractElementInst>(I, 1)) &&
+             readsSimple<ExtractElementInst, 2>(I);
     case Instruction::InsertElement:
-      return hasCommonLanes(T) && isCommon(I.getOperand(2)->getType()) &&
-             readsTwoSimple(I) && isSimple(I.getOperand(2)) && HasNoRule();
+      return hasCommonLanes(T) &&
+             isCommon(getInputType<InsertElementInst>(I, 2)) &&
+             readsSimple<InsertElementInst, 3>(I) && HasNoRule();
     case Instruction::ZExt:
     case Instruction::SExt:
-      return isCommon(T) && !hasOddLanes(I.getOperand(0)->getType()) &&
-             isSimple(I.getOperand(0)) && HasNoRule();
+      return isCommon(T) && !hasOddLanes(getInputType<CastInst>(I)) &&
+             readsSimple<CastInst, 1>(I);
     case Instruction::SIToFP:
     case Instruction::UIToFP:
     case Instruction::FPToSI:
     case Instruction::FPToUI:
     case Instruction::FNeg:
     case Instruction::BitCast:
-      return isCommon(T) && readsCommon(I) && HasNoRule();
+      return isCommon(T) && readsCommon(I);
     case Instruction::IntToPtr:
-      return readsCommon(I) && HasNoRule();
-    case Instruction::Load:
-      return hasCommonLanes(T) && getLaneCount(T) <= 4 &&
-             cast<LoadInst>(I).isSimple() && isSimple(I.getOperand(0)) &&
-             HasNoRule();
+      return readsCommon(I);
     case Instruction::Br:
-      return isSimple(I.getOperand(0)) && HasNoRule();
+      return cast<BranchInst>(I).isUnconditional() ||
+             isSimple(cast<BranchInst>(I).getCondition());
     case Instruction::Ret:
-      return I.getNumOperands() == 0 && HasNoRule();
+      return I.getNumOperands() == 0;
     case Instruction::Call:
       return callsLegalFunction(cast<CallInst>(I)) &&
-             all_of(I.operands(), isSimple);
+             all_of(cast<CallInst>(I).operands(), isSimple);
     default:
       return false;
     }
@@ -118,9 +124,19 @@ private:
   static bool isSimple(const llvm::Value *V) {
     return !llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(V);
   }
+  // With the class of an instruction, its operands are at fixed offsets.
+  template <typename InstT>
+  static llvm::Type *getInputType(const llvm::Instruction &I,
+                                  unsigned Index = 0) {
+    return llvm::cast<InstT>(I).getOperand(Index)->getType();
+  }
+  template <typename InstT, unsigned Count>
   LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
-  readsTwoSimple(const llvm::Instruction &I) {
-    return isSimple(I.getOperand(0)) && isSimple(I.getOperand(1));
+  readsSimple(const llvm::Instruction &I) {
+    bool AreSimple = true;
+    for (unsigned Index = 0; Index != Count; ++Index)
+      AreSimple &= isSimple(llvm::cast<InstT>(I).getOperand(Index));
+    return AreSimple;
   }
   bool isCommon(const llvm::Type *T) const {
     return (T == Word) | (T == Float) | (T == Long);
@@ -132,8 +148,12 @@ private:
   bool isNative(const llvm::Type *T) const {
     return (T == NativeWord) | (T == Float);
   }
+  bool isAccessedWhole(const llvm::Type *T) const {
+    return hasCommonLanes(T) && getLaneCount(T) <= 4;
+  }
   bool readsCommon(const llvm::Instruction &I) const {
-    return isCommon(I.getOperand(0)->getType()) && isSimple(I.getOperand(0));
+    return isCommon(getInputType<llvm::UnaryInstruction>(I)) &&
+           readsSimple<llvm::UnaryInstruction, 1>(I);
   }
 
   /// Returns null unless the callee's signature gives every operand its type.

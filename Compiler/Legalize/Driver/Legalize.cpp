@@ -61,6 +61,10 @@ private:
   void addToBatch(Instruction &I);
   void visit(Instruction &I);
   bool apply(const Rule &Row, Instruction &I);
+  void skipIfLegal(const Rule &Applied) {
+    if (Applied.Traits & rule::BuildsLegal && !Found.HasUnusualValues)
+      R.skipNewInstructions();
+  }
   void remark(StringRef Name, Instruction &I) {
     if (WantsRemarks)
       F.getContext().diagnose(draftRemark(Name, I));
@@ -130,8 +134,7 @@ void Legalizer::applyBatches() {
       remark(Row->Name, *I);
     R.takeNewWork(Pending);
     Row->RewriteAll(Batch, R);
-    if (Row->Traits & rule::BuildsLegal && !Found.HasUnusualValues)
-      R.skipNewInstructions();
+    skipIfLegal(*Row);
   }
   Found.Batches.clear();
 }
@@ -189,7 +192,7 @@ void Legalizer::visit(Instruction &I) {
     if (Row->Traits & rule::BuildsLoop)
       return Loops.push_back({&I, Row});
     if (apply(*Row, I))
-      return;
+      return skipIfLegal(*Row);
   }
   Waiting.push_back(&I);
 }

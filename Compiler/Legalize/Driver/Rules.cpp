@@ -5,6 +5,7 @@
 
 #include "Compiler/Legalize/Driver/Rules.h"
 
+#include "Compiler/Legalize/Driver/Prefetch.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Target/Forms.h"
 #include "Compiler/Target/GenISA.h"
@@ -116,14 +117,14 @@ static bool isFloatConversion(unsigned Opcode) {
 }
 
 /// Whether the back end lacks the intrinsic, even for one lane.
-static bool isLacked(const IntrinsicInst &I, Rewriter &R) {
+static bool isLacked(const IntrinsicInst &I, bool IsUnusual, Rewriter &R) {
   const Function &Callee = *I.getCalledFunction();
   if (!I.getIntrinsicID() || Callee.isTargetIntrinsic())
     return !(R.takes(BackEnd::GenISA) &&
              Callee.getName().take_front(10) == "llvm.genx.") &&
            !isOwnIntrinsic(Callee);
   Type *Subject = I.arg_size() ? I.getArgOperand(0)->getType() : I.getType();
-  if (computesOnEmulated(I, R.getTypes()) ||
+  if ((IsUnusual && computesOnEmulated(I, R.getTypes())) ||
       (I.getIntrinsicID() == Intrinsic::sqrt &&
        needsExactRounding(I, R.getOptions())))
     return true;
@@ -194,28 +195,34 @@ matchGuards(const InstT &Subject, bool IsUnusual, bool IsLacked, Rewriter &R,
   return nullptr;
 }
 
-LLVM_ATTRIBUTE_ALWAYS_INLINE static const Rule *
-matchClass(const Instruction &I, bool IsUnusual, bool IsLacked, Rewriter &R,
-           const Rule *From) {
-  switch (I.getOpcode()) {
-#define HANDLE_INST(Number, Opcode, Class)                                     \
-  case Number:                                                                 \
-    return matchGuards<rule::None>(cast<Class>(I), IsUnusual, IsLacked, R,     \
-                                   From);
-#define HANDLE_USER_INST(Number, Opcode, Class)
-#include "llvm/IR/Instruction.def"
-  default:
-    return nullptr;
-  }
+/// Most guards fold away for usual values, and leave a small function.
+template <typename InstT>
+LLVM_ATTRIBUTE_NOINLINE static const Rule *
+matchUsual(const InstT &I, Rewriter &R, const Rule *From) {
+  return matchGuards<rule::None>(I, false, false, R, From);
+}
+
+LLVM_ATTRIBUTE_NOINLINE static const Rule *
+matchUnusual(const Instruction &I, bool IsUnusual, bool IsLacked, Rewriter &R,
+             const Rule *From) {
+  return matchGuards<rule::None>(I, IsUnusual, IsLacked, R, From);
 }
 
 static Match matchFully(const Instruction &I, Rewriter &R, const Rule *From) {
   bool IsUnusual = hasUnusualValue(I, R);
-  bool IsLacked = isa<IntrinsicInst>(I) && isLacked(cast<IntrinsicInst>(I), R);
-  // Most guards fold away in this copy, which so stays in the cache.
-  if (LLVM_LIKELY(!IsUnusual && !IsLacked))
-    return {matchClass(I, false, false, R, From), false};
-  return {matchClass(I, IsUnusual, IsLacked, R, From), IsUnusual};
+  bool IsLacked =
+      isa<IntrinsicInst>(I) && isLacked(cast<IntrinsicInst>(I), IsUnusual, R);
+  if (LLVM_UNLIKELY(IsUnusual || IsLacked))
+    return {matchUnusual(I, IsUnusual, IsLacked, R, From), IsUnusual};
+  switch (I.getOpcode()) {
+#define HANDLE_INST(Number, Opcode, Class)                                     \
+  case Number:                                                                 \
+    return {matchUsual(cast<Class>(I), R, From), false};
+#define HANDLE_USER_INST(Number, Opcode, Class)
+#include "llvm/IR/Instruction.def"
+  default:
+    return {nullptr, false};
+  }
 }
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE static Match
@@ -258,20 +265,16 @@ void Findings::add(Instruction &I, Match M) {
   }
 }
 
-/// The sweep mostly waits for memory, one list node after another. Instructions
-/// tend to lie in the order of their creation, so the next ones can be guessed.
-static void prefetchBeyond(const Instruction &I) {
-  for (uintptr_t Distance : {2048, 2112, 2176, 2240})
-    __builtin_prefetch(reinterpret_cast<const void *>(
-        reinterpret_cast<uintptr_t>(&I) + Distance));
-}
-
 Findings IGC::sweep(Rewriter &R) {
   Findings Found;
   unsigned Count = 0, DebugCalls = 0;
+  bool IsInOrder = liesInOrder(R.getFunction());
+  if (!IsInOrder)
+    warmCache(R.getFunction());
   for (BasicBlock &Block : R.getFunction()) {
     for (Instruction &I : Block) {
-      prefetchBeyond(I);
+      if (IsInOrder)
+        prefetchBeyond(I);
       ++Count;
       if (Match M = matchQuickly(I, R, DebugCalls); M.First || M.IsUnusual)
         Found.add(I, M);

@@ -18,7 +18,7 @@ enum Trait : unsigned {
   /// It knows only the formats of GPUs, of up to 64 bits.
   TakesFloatsApart = 4,
   TakesPointersApart = 8,
-  /// What this batch builds from usual values is legal.
+  /// What it builds from usual values is legal.
   BuildsLegal = 16,
   /// It may apply to a form that QuickFilter.h accepts.
   Common = 32,
