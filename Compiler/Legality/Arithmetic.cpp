@@ -29,7 +29,7 @@ static bool onlyPassesOn(const Instruction &I) {
 static bool handlesAddress(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return isa<ZExtInst, SExtInst, TruncInst, PtrToIntInst, IntToPtrInst,
-             GetElementPtrInst, AllocaInst, MemIntrinsic>(I) ||
+             GetElementPtrInst, AllocaInst, MemIntrinsic, AssumeInst>(I) ||
          (Call && (Call->isLifetimeStartOrEnd() ||
                    Call->getIntrinsicID() == Intrinsic::invariant_start ||
                    Call->getIntrinsicID() == Intrinsic::invariant_end));

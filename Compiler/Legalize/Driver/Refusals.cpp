@@ -107,6 +107,8 @@ static Refusal findOperationRefusal(const Instruction &I, Rewriter &R) {
   if (!Row && !IsOdd && !IsPacked)
     return std::nullopt;
   unsigned Traits = Row ? Row->Traits : rule::None;
+  if (Traits & rule::Stays)
+    return std::nullopt;
 
   bool HasRewrite = Row && !Row->isLack();
   if (Row && !HasRewrite && !IsOdd)
@@ -207,8 +209,6 @@ static bool isNeverRefused(const Instruction &I) {
 static bool mayStay(const Instruction &I, Rewriter &R) {
   const Rule *Row = matchRule(I, R).First;
   TypeInfo &Types = R.getTypes();
-  if (Row && Row->Traits & rule::Stays)
-    return true;
   return !R.getOptions().IsBackEndNamed && Row && Row->Traits & rule::MayStay &&
          (isPassThrough(I) || !hasType(I, [&](Type *T) {
             return Types.holdsOddWidth(T) ||

@@ -24,7 +24,7 @@ enum Trait : unsigned {
   Common = 32,
   /// If it cannot be applied, that is an error only for a named back end.
   MayStay = 64,
-  /// That is never an error.
+  /// It is a lack that gets a warning, and is never an error.
   Stays = 128,
   /// Where it emulates, it builds enough code to be worth a routine.
   Shared = 256,
