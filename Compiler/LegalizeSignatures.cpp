@@ -50,6 +50,15 @@ static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
   // An OpenCL driver without FP64 refuses even a bitcast of a parameter.
   bool IsForDriver = !Options.Back->takes(BackEnd::AnyStructure);
 
+  // It drops what no kernel calls, so a helper may keep its doubles for export.
+  SmallVector<Function *> Bodies;
+  if (IsForDriver && !Options.Target.HasFP64)
+    for (Function *F : to_vector<16>(make_pointer_range(M)))
+      if (!F->isDeclaration() && Environment.isListed(*F))
+        if (Function *Body = splitOffBody(*F))
+          Bodies.push_back(Body);
+  Environment.listAsCallees(Bodies);
+
   MapVector<Function *, Function *> Successors;
   for (Function *F : to_vector<16>(make_pointer_range(M))) {
     if (!F->isDeclaration() && hasForeignSignature(*F, Types))
@@ -57,7 +66,7 @@ static bool legalizeSignatures(Module &M, const PassEnvironment &Environment) {
         Successors[F] = New;
   }
   Environment.replaceFunctions(Successors);
-  bool Changed = !Successors.empty();
+  bool Changed = !Successors.empty() || !Bodies.empty();
   // Intel has laid its variables out by now. NVPTX misprints packed lanes.
   if (!Options.Back->takes(BackEnd::GenISA))
     Changed |= retypeGlobals(M, Types);

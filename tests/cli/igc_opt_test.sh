@@ -34,6 +34,14 @@ refuses "in function 'tint': illegal shufflevector" -igc-verify-legal "$example"
 legalize "$example" >expected
 "$igc_opt" -igc-pipeline -disable-output "$example"
 
+# Capabilities come on top of the platform's.
+printf 'define double @f(double %%x) {\n %%r = fadd double %%x, %%x\n ret double %%r\n}' >sum.ll
+refuses "illegal double" -igc-verify-legal sum.ll
+"$igc_opt" -igc-verify-legal -with=rotate,fp64 -disable-output sum.ll
+"$igc_opt" -igc-verify-legal -backend=llvm -without=int64 -disable-output sum.ll
+refuses "illegal double" -igc-verify-legal -platformskl -without=fdiv,fp64 sum.ll
+refuses "Cannot find option named 'fp128'" -without=fp128 sum.ll
+
 # Every way of storing it gives the same result.
 "$igc_opt" "$example" -o tint.bc
 sed 's/$/\r/' "$example" >crlf.ll

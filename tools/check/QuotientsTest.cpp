@@ -53,6 +53,13 @@ TEST_F(QuotientsTest, DivisionIsHeldToItsBounds) {
               HasSubstr("out of bounds"));
 }
 
+TEST_F(QuotientsTest, CorrectRoundingLeavesNoRoom) {
+  Steps.Options.Machine.Floats.RoundsCorrectly = true;
+  EXPECT_EQ(divideBy(divideAndNudge<0>), Passed);
+  EXPECT_THAT(divideBy(divideAndNudge<1>), HasSubstr("the result differs"));
+  EXPECT_EQ(divideBy(divideAndNudge<1>, "fdiv arcp"), Passed);
+}
+
 Value *divideZeroAsFive(IRBuilder<> &B, Value *X, Value *Y) {
   Type *T = X->getType();
   Value *IsZero = B.CreateFCmpOEQ(X, ConstantFP::get(T, 0));

@@ -19,6 +19,11 @@ bool hasForeignSignature(const llvm::Function &F, TypeInfo &Types);
 llvm::Function *retypeFunction(llvm::Function &F, TypeInfo &Types,
                                bool RetypesKernels);
 
+/// Moves the body and the callers of an exported \p F to an internal function,
+/// which \p F then calls, and returns that. Returns null, and changes nothing,
+/// unless \p F takes or returns doubles and its module calls it.
+llvm::Function *splitOffBody(llvm::Function &F);
+
 /// Declares as bytes each variable that holds numbers of an irregular type.
 /// Every byte keeps its address and its value, so the accesses need no change.
 bool retypeGlobals(llvm::Module &M, TypeInfo &Types);

@@ -122,12 +122,13 @@ bool IGC::hasForeignSignature(const Function &F, TypeInfo &Types) {
   });
 }
 
+static bool isPlainCall(const Use &U) {
+  const auto *Call = dyn_cast<CallInst>(U.getUser());
+  return Call && Call->isCallee(&U) && !Call->isMustTailCall() &&
+         Call->getFunctionType() == cast<Function>(U)->getFunctionType();
+}
+
 static bool mayRetype(const Function &F, TypeInfo &Types, bool RetypesKernels) {
-  auto IsPlainCall = [&](const Use &U) {
-    const auto *Call = dyn_cast<CallInst>(U.getUser());
-    return Call && Call->isCallee(&U) && !Call->isMustTailCall() &&
-           Call->getFunctionType() == F.getFunctionType();
-  };
   auto EndsFreely = [](const BasicBlock &Block) {
     return !Block.getTerminatingMustTailCall() &&
            !Block.getTerminatingDeoptimizeCall();
@@ -144,7 +145,7 @@ static bool mayRetype(const Function &F, TypeInfo &Types, bool RetypesKernels) {
                 all_of(F.getFunctionType()->subtypes(), KeepsBytes)
           : F.hasLocalLinkage();
   return SuitsCallers && !F.isVarArg() && Types.getLayout().isLittleEndian() &&
-         all_of(F.uses(), IsPlainCall) && all_of(F, EndsFreely) &&
+         all_of(F.uses(), isPlainCall) && all_of(F, EndsFreely) &&
          all_of(F.getFunctionType()->subtypes(),
                 [&](Type *T) { return fits(T, Types); });
 }
@@ -220,4 +221,30 @@ Function *IGC::retypeFunction(Function &F, TypeInfo &Types,
   while (!F.use_empty())
     redirect(*cast<CallInst>(F.user_back()), *New, Types);
   return New;
+}
+
+Function *IGC::splitOffBody(Function &F) {
+  if (!F.hasExternalLinkage() || F.isVarArg() ||
+      F.getCallingConv() == CallingConv::SPIR_KERNEL ||
+      none_of(F.uses(), isPlainCall) ||
+      none_of(F.getFunctionType()->subtypes(), hasDoubleLanes))
+    return nullptr;
+  Function *Body = Function::Create(F.getFunctionType(), F.getLinkage(),
+                                    F.getName() + ".body", F.getParent());
+  Body->copyAttributesFrom(&F);
+  Body->setLinkage(GlobalValue::InternalLinkage);
+  Body->setSubprogram(F.getSubprogram());
+  F.setSubprogram(nullptr);
+  compat::moveBlocks(F, *Body);
+  for (auto [Old, Parameter] : zip(F.args(), Body->args()))
+    Old.replaceAllUsesWith(&Parameter);
+  F.replaceUsesWithIf(Body, isPlainCall);
+
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
+  CallInst *Call =
+      B.CreateCall(Body, SmallVector<Value *>(make_pointer_range(F.args())));
+  Call->setCallingConv(F.getCallingConv());
+  Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+  return Body;
 }

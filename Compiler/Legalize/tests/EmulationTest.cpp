@@ -265,6 +265,21 @@ TEST_F(EmulationTest, WhatIsNotEmulatedIsReported) {
   }
 }
 
+TEST_F(EmulationTest, CallThatStaysStillLosesItsConstantExpressions) {
+  useBackEnd("spirv");
+  AllowsWarnings = true;
+  EXPECT_THAT(legalize(R"(
+    @format = addrspace(2) constant [4 x i8] c" %f\00"
+    define void @f(double %x) {
+      call void (i8 addrspace(2)*, ...) @print(i8 addrspace(2)* getelementptr (
+          [4 x i8], [4 x i8] addrspace(2)* @format, i32 0, i32 1), double %x)
+      ret void
+    }
+    declare void @print(i8 addrspace(2)*, ...))")
+                  .Warnings,
+              HasSubstr("no emulation of print"));
+}
+
 TEST_F(EmulationTest, RemarkCountsTheLanes) {
   EXPECT_THAT(legalize(binary("fmul", "<3 x double>")),
               HasRemark("@f emulates operations on doubles: 3; it now has"));
@@ -281,6 +296,23 @@ TEST_F(EmulationTest, KernelTakesTheBytesOfADoubleOnlyForADriver) {
   EXPECT_THAT(runPipeline(Kernel), HasText("%out, double %a)"));
   useBackEnd("spirv");
   EXPECT_THAT(runPipeline(Kernel), Not(HasText("double")));
+}
+
+TEST_F(EmulationTest, ExportedHelperIsCalledWithoutDoublesForADriver) {
+  useBackEnd("spirv");
+  Outcome Result = runPipeline(R"(
+    define spir_func double @twice(double noundef %x) noinline {
+      %r = fadd double %x, %x
+      ret double %r
+    }
+    define i64 @f(i64 noundef %bits) {
+      %x = bitcast i64 %bits to double
+      %y = call spir_func double @twice(double %x)
+      %r = bitcast double %y to i64
+      ret i64 %r
+    })");
+  EXPECT_THAT(Result, HasOpcodes("call", "ret"));
+  EXPECT_EQ(Result.call("twice", {0x3ff0000000000000}), 0x4000000000000000u);
 }
 
 //===----------------------------------------------------------------------===//
@@ -387,6 +419,21 @@ TEST_F(EmulationTest, Int64StaysOnlyInSignaturesAndAddresses) {
   EXPECT_THAT(expectRefusal(returning(
                   "i64", "atomicrmw add i64* %p, i64 1 monotonic", "i64* %p")),
               HasError("has no such atomic operation"));
+}
+
+TEST_F(EmulationTest, SizesInHintsAreNoArithmetic) {
+  dropInt64();
+  useBackEnd("llvm");
+  expectUnchanged(R"(
+    define i8 @f(i8* align 16 %p) {
+      %slot = alloca i8
+      call void @llvm.lifetime.start.p0i8(i64 1, i8* %slot)
+      call void @llvm.assume(i1 true) ["align"(i8* %p, i64 16)]
+      %r = load i8, i8* %p
+      ret i8 %r
+    }
+    declare void @llvm.lifetime.start.p0i8(i64, i8*)
+    declare void @llvm.assume(i1))");
 }
 
 TEST_P(EmulationEverywhereTest, RandomProgramsNeedNoDoubleOrInt64) {
