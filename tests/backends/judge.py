@@ -45,6 +45,8 @@ class Job:
     source: Path
     # Names this job's own files.
     stem: Path
+    # More flags for the pipeline.
+    flags: list[str]
 
     def prepare(self, triple: str) -> Path:
         """Returns the input as IR for the target."""
@@ -66,7 +68,8 @@ class Job:
 
     def lower(self, ir: Path, back_end: str) -> Path:
         result = self.stem.with_suffix(".bc")
-        run(self.tools / "tools/igc_opt", "-igc-pipeline", f"-backend={back_end}", ir, "-o", result)
+        flags = ["-igc-pipeline", f"-backend={back_end}", *self.flags]
+        run(self.tools / "tools/igc_opt", *flags, ir, "-o", result)
         return result
 
 
@@ -80,7 +83,7 @@ def judge_spirv(job: Job) -> bool:
 def judge_values(job: Job) -> bool:
     """Returns false if igc_check could run no function."""
     flags = ["-igc-pipeline", "-backend=spirv", "--stub-externals", "--engine=interpreter"]
-    flags += ["--inputs=8", "--probes=2"]
+    flags += ["--inputs=8", "--probes=2", *job.flags]
     return run(job.tools / "tools/igc_check", *flags, job.prepare("spir64"), allowed=(0, 2)) == 0
 
 
@@ -108,10 +111,10 @@ JUDGES = {
 }
 
 
-def judge_all(name: str, tools: Path, sources: list[Path], scratch: Path) -> bool:
+def judge_all(name: str, tools: Path, sources: list[Path], scratch: Path, flags: list[str]) -> bool:
     def attempt(number: int) -> bool | None:
         try:
-            return JUDGES[name](Job(tools, sources[number], scratch / f"job{number}"))
+            return JUDGES[name](Job(tools, sources[number], scratch / f"job{number}", flags))
         except Refused as cause:
             print(f"FAILED {name} {sources[number].name}: {cause}", flush=True)
             return None
@@ -136,12 +139,14 @@ def main() -> int:
     parser.add_argument("--random", metavar="N", type=int, default=40, help="random programs")
     parser.add_argument("--seed", metavar="S", type=int, default=1)
     parser.add_argument("--only", choices=JUDGES, action="append", help="ask just this judge")
+    parser.add_argument("--without", metavar="A,B", help="capabilities to emulate, such as fp64")
     parser.add_argument("--tools", metavar="FOLDER", type=Path, help="an LLVM 14 bazel-bin")
     arguments = parser.parse_args()
     if missing := sorted(package for tool, package in PACKAGES.items() if not shutil.which(tool)):
         sys.exit(f"judge.py: this needs: apt-get install {' '.join(missing)}")
 
     tools = arguments.tools or build_tools()
+    lacked = [f"-without={arguments.without}"] if arguments.without else []
     verdicts = []
     for name in arguments.only or JUDGES:
         with tempfile.TemporaryDirectory() as folder:
@@ -154,7 +159,7 @@ def main() -> int:
             flags += ["--max-bits=256"] * (name not in ("spirv", "values"))
             run(tools / "tests/backends/write_programs", folder, *flags)
             sources = [*arguments.files, *sorted(Path(folder).glob("*.ll"))]
-            verdicts.append(judge_all(name, tools, sources, Path(folder)))
+            verdicts.append(judge_all(name, tools, sources, Path(folder), lacked))
     return 0 if all(verdicts) else 1
 
 

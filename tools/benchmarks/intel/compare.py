@@ -7,6 +7,7 @@ measures, all three by default:
   memory        the peak memory of igc_opt when it legalizes, against only loading
 
 other commands:
+  doubles       prints the GPU instructions of emulated doubles, ours and Intel's, for tgllp
   corpus        prints the folder of the modules, as IGC hands them to its pass
   sources       prints the folder of darktable's OpenCL C files
   asm FILE      prints the GPU code for OpenCL C, or for LLVM 14 IR in a .ll or .bc file
@@ -24,6 +25,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from doubles import print_doubles
 from host_system import ROOT, Failure
 from measures import MEASURES, Setup, report
 from ocloc import DEVICES, Compiler
@@ -34,7 +36,7 @@ TOOLS = ("igc_opt", "libigc_plugin.so")
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        usage="%(prog)s [options] [MEASURE... | corpus | sources | asm FILE]",
+        usage="%(prog)s [options] [MEASURE... | doubles | corpus | sources | asm FILE]",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -102,6 +104,8 @@ def print_measures(options: argparse.Namespace, names: list[str]) -> None:
 def main() -> None:
     options = parse_options()
     match options.words:
+        case ["doubles"]:
+            print_doubles(find_tools(options.tools) / "igc_opt")
         case ["corpus"]:
             print_corpus(options)
         case ["sources"]:
