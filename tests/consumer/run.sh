@@ -241,7 +241,7 @@ test_cmake() {
   mkdir -p "${prefix%/*}"
   (
     cd "$root"
-    tools/bazel build --config=llvm14 --noshow_progress //tools/package
+    tools/bazel build --config=llvm14 -c opt --noshow_progress //tools/package
     tar --extract --file=bazel-bin/tools/package/igc.tar.gz --directory="${prefix%/*}"
   )
 
