@@ -69,6 +69,19 @@ TEST_P(EachBackEndTest, BFloatBecomesIntegers) {
   EXPECT_THAT(Result, Not(HasText(" bfloat ")));
 }
 
+TEST_P(EachBackEndTest, RelaxedQuotientOfBFloatsLeavesNoBFloat) {
+  usePlatform(IGFX_TIGERLAKE_LP);
+  Checks.NumInputs = 400;
+  EXPECT_THAT(legalize(R"(
+    define i16 @f(i16 %bits) {
+      %y = bitcast i16 %bits to bfloat
+      %q = fdiv arcp bfloat 0xR0000, %y
+      %r = bitcast bfloat %q to i16
+      ret i16 %r
+    })"),
+              Not(HasText(" bfloat ")));
+}
+
 TEST_P(EachBackEndTest, RoundingToBFloatIsToNearestEven) {
   Outcome Result = legalize(R"(
     define i16 @f(float %x) {

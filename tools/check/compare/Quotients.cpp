@@ -241,8 +241,10 @@ bool QuotientLog::mayBeElsewhere(const Instruction &Division,
                                  function_ref<bool(const Lane &)> Fits) {
   const Value *New = ReplacementOf[&Division];
   bool IsDeleted = !New || isa<UndefValue>(New);
-  // Only instructions are logged, and no phi is. A vector may be taken apart.
-  bool IsUnlogged = IsDeleted ? Division.getType()->isVectorTy()
+  // Only instructions are logged, and no phi is. A vector may be taken apart,
+  // and a bfloat may live on as an integer.
+  Type *Whole = Division.getType();
+  bool IsUnlogged = IsDeleted ? Whole->isVectorTy() || Whole->isBFloatTy()
                               : !isa<Instruction>(New) || isa<PHINode>(New);
   if (IsUnlogged || Division.hasAllowReassoc() || Copied.contains(&Division))
     return true;
