@@ -48,6 +48,17 @@ static bool hasSameLayout(Type *T, const DataLayout &DL,
   });
 }
 
+static uint64_t countScalarFloats(Type *T) {
+  if (T->isArrayTy())
+    return T->getArrayNumElements() *
+           countScalarFloats(T->getArrayElementType());
+  uint64_t Count = T->isFloatingPointTy();
+  if (T->isStructTy())
+    for (Type *Field : T->subtypes())
+      Count += countScalarFloats(Field);
+  return Count;
+}
+
 static bool isPortable(const Instruction &I, const DataLayout &Host) {
   const DataLayout &DL = I.getModule()->getDataLayout();
   auto Fits = [&](const Value *V) {
@@ -57,6 +68,9 @@ static bool isPortable(const Instruction &I, const DataLayout &Host) {
   };
   if (!Fits(&I) || !all_of(I.operand_values(), Fits))
     return false;
+  // x86 returns a third float through the x87, which quiets a signaling NaN.
+  if (isa<ReturnInst>(I))
+    return countScalarFloats(I.getFunction()->getReturnType()) <= 2;
   if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
     return hasSameLayout(GEP->getSourceElementType(), DL, Host);
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))

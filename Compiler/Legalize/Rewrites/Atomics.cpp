@@ -140,7 +140,9 @@ Value *Field::update(function_ref<Value *(Value *)> Compute) {
   AtomicOrdering Order = Access.Order == AtomicOrdering::Unordered
                              ? AtomicOrdering::Monotonic
                              : Access.Order;
-  Value *Seen = swap(Old, insert(Old, Compute(Before)), Order,
+  // Freeze: the next loop on this word compares what this one leaves there.
+  Value *New = insert(Old, Compute(Before));
+  Value *Seen = swap(Old, Shift ? New : R.freeze(New), Order,
                      AtomicCmpXchgInst::getStrongestFailureOrdering(Order));
   Seen = R.freeze(Seen);
   Old->addIncoming(First, Entry);

@@ -33,6 +33,15 @@ std::string updating(const std::string &Operation, const std::string &Type,
       "%r = atomicrmw " + Operation + " $P, " + Type + " %x " + Order, Space);
 }
 
+TEST_F(LegalizationTest, PoisonThatAnUpdateStoresStopsNoLaterOne) {
+  legalize(R"(
+    define i32 @f(i32 addrspace(1)* %p) {
+      %old = atomicrmw nand i32 addrspace(1)* %p, i32 poison monotonic
+      atomicrmw nand i32 addrspace(1)* %p, i32 1 monotonic
+      ret i32 %old
+    })");
+}
+
 std::string swapping(const std::string &Type, const char *Orders,
                      unsigned Space = 1) {
   return atomically(
