@@ -5,7 +5,6 @@
 
 #include "Compiler/Legalize/Driver/Rules.h"
 
-#include "Compiler/Legalize/Driver/Prefetch.h"
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 #include "Compiler/Target/Forms.h"
 #include "Compiler/Target/GenISA.h"
@@ -265,16 +264,20 @@ void Findings::add(Instruction &I, Match M) {
   }
 }
 
+/// The sweep mostly waits for memory, one list node after another. Instructions
+/// tend to lie in the order of their creation, so the next ones can be guessed.
+static void prefetchBeyond(const Instruction &I) {
+  for (uintptr_t Distance : {2048, 2112, 2176, 2240})
+    __builtin_prefetch(reinterpret_cast<const void *>(
+        reinterpret_cast<uintptr_t>(&I) + Distance));
+}
+
 Findings IGC::sweep(Rewriter &R) {
   Findings Found;
   unsigned Count = 0, DebugCalls = 0;
-  bool IsInOrder = liesInOrder(R.getFunction());
-  if (!IsInOrder)
-    warmCache(R.getFunction());
   for (BasicBlock &Block : R.getFunction()) {
     for (Instruction &I : Block) {
-      if (IsInOrder)
-        prefetchBeyond(I);
+      prefetchBeyond(I);
       ++Count;
       if (Match M = matchQuickly(I, R, DebugCalls); M.First || M.IsUnusual)
         Found.add(I, M);
