@@ -48,14 +48,15 @@ static bool hasSameLayout(Type *T, const DataLayout &DL,
   });
 }
 
-static uint64_t countScalarFloats(Type *T) {
+static uint64_t countFloatRegisters(Type *T) {
   if (T->isArrayTy())
     return T->getArrayNumElements() *
-           countScalarFloats(T->getArrayElementType());
-  uint64_t Count = T->isFloatingPointTy();
+           countFloatRegisters(T->getArrayElementType());
+  // A vector may take two.
+  uint64_t Count = T->isVectorTy() ? 2 : T->isFloatingPointTy();
   if (T->isStructTy())
     for (Type *Field : T->subtypes())
-      Count += countScalarFloats(Field);
+      Count += countFloatRegisters(Field);
   return Count;
 }
 
@@ -70,7 +71,7 @@ static bool isPortable(const Instruction &I, const DataLayout &Host) {
     return false;
   // x86 returns a third float through the x87, which quiets a signaling NaN.
   if (isa<ReturnInst>(I))
-    return countScalarFloats(I.getFunction()->getReturnType()) <= 2;
+    return countFloatRegisters(I.getFunction()->getReturnType()) <= 2;
   if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
     return hasSameLayout(GEP->getSourceElementType(), DL, Host);
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
