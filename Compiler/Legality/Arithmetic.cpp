@@ -3,6 +3,7 @@
 #include "Compiler/Legality/Arithmetic.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace IGC;
