@@ -5,6 +5,7 @@
 #include "Compiler/LegalizationPass.hpp"
 #include "tools/check/measure/DivisionError.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 
 #include "absl/strings/str_format.h"

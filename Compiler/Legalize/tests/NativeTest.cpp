@@ -200,7 +200,8 @@ TEST_F(NativeTest, Reordering) {
 TEST_F(NativeTest, MaskedAccesses) {
   const char *Four = "<4 x i32>", *Block = "<4 x i32>*=%block",
              *Lanes = "<4 x i32*>=%lanes";
-  for (const char *Mask : {"<4 x i1>=%mask", "<4 x i1>=<i1 1, i1 0, i1 1, i1 1>"}) {
+  for (const char *Mask :
+       {"<4 x i1>=%mask", "<4 x i1>=<i1 1, i1 0, i1 1, i1 1>"}) {
     compare(Four, "masked.load.v4i32.p0v4i32", {Block, "i32=4", Mask, Four});
     compare("void", "masked.store.v4i32.p0v4i32", {Four, Block, "i32=4", Mask});
     compare(Four, "masked.gather.v4i32.v4p0i32", {Lanes, "i32=4", Mask, Four});

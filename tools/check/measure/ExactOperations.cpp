@@ -3,6 +3,7 @@
 #include "tools/check/measure/Exactness.h"
 
 #include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cfenv>
