@@ -5,7 +5,6 @@
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 
 #include <algorithm>
-#include <functional>
 
 using namespace IGC;
 using namespace IGC::derived;
@@ -15,6 +14,8 @@ static constexpr unsigned NewestVersion = 2;
 /// From version 2, this bit of an operation's type says that it keeps
 /// denormals.
 static constexpr uint8_t KeepsDenormalsBit = 0x80;
+/// From version 2, this stands for a buffer that the next four bytes name.
+static constexpr uint8_t LongBuffer = 0xff;
 
 static constexpr size_t VersionOffset = 4;
 static constexpr size_t SizeOffset = 6;
@@ -48,11 +49,28 @@ void derived::seal(std::vector<uint8_t> &Bytes) {
   overwrite(&Bytes[Covered], computeChecksum(Bytes.data(), Covered), 4);
 }
 
+static bool hasLongBuffer(const Operation &O) {
+  return O.Op == Opcode::Load &&
+         BufferAddress::unpack(O.Immediate).Buffer >= LongBuffer;
+}
+
+static bool needsSecondVersion(const Operation &O) {
+  return O.KeepsDenormals || hasLongBuffer(O);
+}
+
+static void appendAddress(std::vector<uint8_t> &Bytes, const Operation &O) {
+  BufferAddress Address = BufferAddress::unpack(O.Immediate);
+  append(Bytes, Address.Offset, 4);
+  if (hasLongBuffer(O))
+    append(Bytes, LongBuffer, 1);
+  append(Bytes, Address.Buffer, hasLongBuffer(O) ? 4 : 1);
+}
+
 std::vector<uint8_t> derived::encode(const Listing &L) {
   std::vector<uint8_t> Bytes(std::begin(Magic), std::end(Magic));
   // The oldest version that can say it, so that older evaluators open it.
   bool NeedsSecond = std::any_of(L.Operations.begin(), L.Operations.end(),
-                                 std::mem_fn(&Operation::KeepsDenormals));
+                                 needsSecondVersion);
   append(Bytes, NeedsSecond ? 2 : 1, 2);
   append(Bytes, 0, 4); // The size, which seal() fills in.
   append(Bytes, L.Flush.Half | L.Flush.Float << 1 | L.Flush.Double << 2, 1);
@@ -68,7 +86,7 @@ std::vector<uint8_t> derived::encode(const Listing &L) {
     if (O.Op == Opcode::Constant)
       append(Bytes, O.Immediate, getBytes(O.Type));
     else if (O.Op == Opcode::Load)
-      append(Bytes, O.Immediate, 5);
+      appendAddress(Bytes, O);
     else if (O.Op == Opcode::ResInfo)
       append(Bytes, O.Immediate, 8);
   }
@@ -153,8 +171,11 @@ const char *BodyReader::readOperation(Listing &L) {
   if (O.Op == Opcode::Constant) {
     O.Immediate = read(getBytes(O.Type));
   } else if (O.Op == Opcode::Load) {
-    uint32_t Offset = read(4);
-    O.Immediate = BufferAddress{uint8_t(read(1)), Offset}.pack();
+    uint32_t Offset = read(4), Buffer = read(1);
+    // A slot in the long form becomes one that does not exist.
+    if (Version >= 2 && Buffer == LongBuffer)
+      Buffer = std::max<uint32_t>(read(4), LongBuffer);
+    O.Immediate = BufferAddress{Buffer, Offset}.pack();
   } else if (O.Op == Opcode::ResInfo) {
     O.Immediate = read(8);
   }

@@ -2,11 +2,11 @@
 
 #include "Compiler/DerivedConstants/Runtime/Listing.h"
 
-#include "Compiler/DerivedConstants/Runtime/Program.h"
-
 #include <algorithm>
 #include <locale>
+#include <map>
 #include <sstream>
+#include <tuple>
 
 using namespace IGC;
 using namespace IGC::derived;
@@ -51,6 +51,29 @@ unsigned derived::getArity(Opcode Op) {
   return Signatures[static_cast<unsigned>(Op)].Arity;
 }
 
+static constexpr unsigned IdBits = 22, BaseBits = 8;
+
+std::optional<BufferAddress> BufferAddress::make(const UniformBlock &Block,
+                                                 uint32_t Offset) {
+  constexpr uint32_t NumIds[] = {NumConstantBuffers, 1, 1 << IdBits,
+                                 1 << IdBits};
+  if (Block.Kind > UniformBlock::Bindless || Block.Id >= NumIds[Block.Kind] ||
+      (Block.BaseDword && (Block.Kind != UniformBlock::Bindless ||
+                           *Block.BaseDword >= MaxDerivedDwords)))
+    return std::nullopt;
+  uint32_t Base = Block.BaseDword ? *Block.BaseDword + 1 : 0;
+  return {{(uint32_t(Block.Kind) << BaseBits | Base) << IdBits | Block.Id,
+           Offset}};
+}
+
+UniformBlock BufferAddress::getBlock() const {
+  UniformBlock Block = {UniformBlock::KindType(Buffer >> (IdBits + BaseBits)),
+                        uint32_t(Buffer & getMask(IdBits))};
+  if (uint8_t Base = Buffer >> IdBits)
+    Block.BaseDword = Base - 1;
+  return Block;
+}
+
 unsigned Listing::countResultDwords() const {
   unsigned Dwords = 0;
   for (ValueId Id : Results)
@@ -66,6 +89,33 @@ uint32_t Listing::countBytesRead(unsigned Buffer) const {
       End = std::max(End, Address.Offset + getBytes(O.Type));
   }
   return End;
+}
+
+std::vector<ProgramInput> Listing::getInputs() const {
+  std::map<std::tuple<uint8_t, uint32_t, std::optional<uint8_t>, uint32_t>,
+           ProgramInput>
+      Sorted;
+  auto Note = [&](const UniformBlock &Block, uint32_t End) {
+    ProgramInput &In =
+        Sorted[{Block.Kind, Block.Id, Block.BaseDword, Block.Lod}];
+    In = {Block, std::max(In.Bytes, End)};
+  };
+  for (const Operation &O : Operations) {
+    if (O.Op == Opcode::ResInfo)
+      Note(ResourceField::unpack(O.Immediate).getBlock(), 16);
+    if (O.Op != Opcode::Load)
+      continue;
+    BufferAddress Address = BufferAddress::unpack(O.Immediate);
+    UniformBlock Block = Address.getBlock();
+    Note(Block, Address.Offset + getBytes(O.Type));
+    if (Block.BaseDword)
+      Note({UniformBlock::PushConstants}, 4 * (*Block.BaseDword + 1));
+  }
+  std::vector<ProgramInput> Inputs;
+  Inputs.reserve(Sorted.size());
+  for (const auto &[Key, In] : Sorted)
+    Inputs.push_back(In);
+  return Inputs;
 }
 
 static bool obeys(ValueType T, Rule R, ValueType Result, ValueType First) {
@@ -95,7 +145,7 @@ static const char *findFaultInImmediate(const Operation &O) {
     return "the constant is too wide for its type";
   if (O.Op == Opcode::Load) {
     BufferAddress Address = BufferAddress::unpack(O.Immediate);
-    if (Address.Buffer >= NumConstantBuffers)
+    if (!BufferAddress::make(Address.getBlock(), Address.Offset))
       return "there is no such buffer";
     if (Address.Offset > UINT32_MAX - getBytes(O.Type))
       return "the offset is too large";
@@ -135,6 +185,17 @@ static std::string getName(Opcode Op) {
   return Name;
 }
 
+static void printBlock(const UniformBlock &Block, std::ostream &OS) {
+  if (Block.Kind == UniformBlock::PushConstants)
+    OS << "push";
+  else if (Block.Kind != UniformBlock::Bindless)
+    OS << (Block.Kind == UniformBlock::Argument ? "arg" : "cb") << Block.Id;
+  else if (Block.BaseDword)
+    OS << "bindless(push[" << 4 * *Block.BaseDword << "] + " << Block.Id << ')';
+  else
+    OS << "bindless(" << Block.Id << ')';
+}
+
 static void printOperation(const Operation &O, std::ostream &OS) {
   OS << getName(O.Op) << (isFloat(O.Type) ? " f" : " i") << getBits(O.Type);
   for (unsigned I = 0; I < getArity(O.Op); ++I)
@@ -146,7 +207,8 @@ static void printOperation(const Operation &O, std::ostream &OS) {
     OS << " 0x" << std::hex << O.Immediate << std::dec;
   } else if (O.Op == Opcode::Load) {
     BufferAddress Address = BufferAddress::unpack(O.Immediate);
-    OS << " cb" << unsigned(Address.Buffer) << '[' << Address.Offset << ']';
+    printBlock(Address.getBlock(), OS << ' ');
+    OS << '[' << Address.Offset << ']';
   } else if (O.Op == Opcode::ResInfo) {
     ResourceField Field = ResourceField::unpack(O.Immediate);
     OS << (Field.IsUAV ? " uav" : " texture") << Field.Id << '.'

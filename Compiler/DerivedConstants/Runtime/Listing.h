@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "Compiler/DerivedConstants/Runtime/Program.h"
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -49,12 +51,19 @@ struct Operation {
 };
 
 struct BufferAddress {
-  uint8_t Buffer;
+  /// From the lowest: 22 bits of a block's id, 8 of its base dword plus one,
+  /// and 2 of its kind. So a constant buffer has the number of its slot.
+  uint32_t Buffer;
   uint32_t Offset;
+
+  /// Returns nothing if no program can load from \p Block.
+  static std::optional<BufferAddress> make(const UniformBlock &Block,
+                                           uint32_t Offset);
+  UniformBlock getBlock() const;
 
   uint64_t pack() const { return uint64_t(Buffer) << 32 | Offset; }
   static BufferAddress unpack(uint64_t Bits) {
-    return {uint8_t(Bits >> 32), uint32_t(Bits)};
+    return {uint32_t(Bits >> 32), uint32_t(Bits)};
   }
 };
 
@@ -65,6 +74,10 @@ struct ResourceField {
   uint16_t Id;
   bool IsUAV;
 
+  UniformBlock getBlock() const {
+    return {
+        IsUAV ? UniformBlock::UAVInfo : UniformBlock::TextureInfo, Id, {}, Lod};
+  }
   uint64_t pack() const {
     return uint64_t(IsUAV) << 56 | uint64_t(Id) << 40 | uint64_t(Lod) << 8 |
            Component;
@@ -98,6 +111,7 @@ struct Listing {
 
   /// Returns one past the last byte that is read from \p Buffer.
   uint32_t countBytesRead(unsigned Buffer) const;
+  std::vector<ProgramInput> getInputs() const;
 
   /// Says why \p O may not come next, or returns null if it may.
   const char *findFault(const Operation &O) const;

@@ -25,7 +25,8 @@ public:
                              uint32_t *Results) const {
     uint64_t Values[Capacity];
     readBuffers(Bindings, Values);
-    // The driver's callback runs under the driver's floating-point modes.
+    // The driver's callbacks run under the driver's floating-point modes.
+    readOtherBlocks(Bindings, Values);
     readResources(Bindings, Values);
     compute(Values);
     writeResults(Values, Results);
@@ -39,6 +40,7 @@ private:
   };
 
   void readBuffers(const DrawBindings &Bindings, uint64_t *Values) const;
+  void readOtherBlocks(const DrawBindings &Bindings, uint64_t *Values) const;
   void readResources(const DrawBindings &Bindings, uint64_t *Values) const;
   void compute(uint64_t *Values) const;
   void writeResults(const uint64_t *Values, uint32_t *Results) const;
@@ -46,8 +48,8 @@ private:
   Listing Source;
   std::vector<Input> Constants;
   std::vector<Input> Loads;
-  /// Sorted, which brings the fields of one resource together.
-  std::vector<Input> ResourceFields;
+  /// Sorted, which brings the reads of one block or resource together.
+  std::vector<Input> OtherLoads, ResourceFields;
   std::vector<Step> Steps;
 };
 
@@ -87,25 +89,62 @@ DerivedConstantsProgram::Schedule::Schedule(Listing Decoded)
     if (O.Op == Opcode::Constant)
       Constants.push_back(In);
     else if (O.Op == Opcode::Load)
-      Loads.push_back(In);
+      (BufferAddress::unpack(O.Immediate).Buffer < NumConstantBuffers
+           ? Loads
+           : OtherLoads)
+          .push_back(In);
     else if (O.Op == Opcode::ResInfo)
       ResourceFields.push_back(In);
     else
       Steps.push_back(makeStep(Source, Id));
   }
-  std::sort(ResourceFields.begin(), ResourceFields.end(),
-            [](Input A, Input B) { return A.Immediate < B.Immediate; });
+  for (std::vector<Input> *List : {&OtherLoads, &ResourceFields})
+    std::sort(List->begin(), List->end(),
+              [](Input A, Input B) { return A.Immediate < B.Immediate; });
+}
+
+static uint64_t readScalar(const DrawBindings::Buffer &Buffer, uint32_t Offset,
+                           unsigned Bytes) {
+  const auto *Data = static_cast<const uint8_t *>(Buffer.Data);
+  bool IsInside = Data && Offset + Bytes <= Buffer.Size;
+  return IsInside ? readLittleEndian(Data + Offset, Bytes) : 0;
 }
 
 void DerivedConstantsProgram::Schedule::readBuffers(
     const DrawBindings &Bindings, uint64_t *Values) const {
   for (const Input &Load : Loads) {
     BufferAddress Address = BufferAddress::unpack(Load.Immediate);
-    const DrawBindings::Buffer &Buffer = Bindings.Buffers[Address.Buffer];
-    const auto *Data = static_cast<const uint8_t *>(Buffer.Data);
-    bool IsInside = Data && Address.Offset + Load.Bytes <= Buffer.Size;
-    Values[Load.Id] =
-        IsInside ? readLittleEndian(Data + Address.Offset, Load.Bytes) : 0;
+    Values[Load.Id] = readScalar(Bindings.Buffers[Address.Buffer],
+                                 Address.Offset, Load.Bytes);
+  }
+}
+
+static DrawBindings::Buffer findBlock(const DrawBindings &Bindings,
+                                      const UniformBlock &Block) {
+  if (Block.Kind == UniformBlock::PushConstants)
+    return Bindings.PushConstants;
+  if (Block.Kind == UniformBlock::Argument)
+    return Block.Id < Bindings.Arguments.size() ? Bindings.Arguments[Block.Id]
+                                                : DrawBindings::Buffer();
+  if (!Bindings.GetBindlessBuffer)
+    return {};
+  uint32_t Base = Block.BaseDword ? readScalar(Bindings.PushConstants,
+                                               4 * *Block.BaseDword, 4)
+                                  : 0;
+  return Bindings.GetBindlessBuffer(Base + Block.Id);
+}
+
+void DerivedConstantsProgram::Schedule::readOtherBlocks(
+    const DrawBindings &Bindings, uint64_t *Values) const {
+  std::optional<uint32_t> Found;
+  DrawBindings::Buffer Block;
+  for (const Input &Load : OtherLoads) {
+    BufferAddress Address = BufferAddress::unpack(Load.Immediate);
+    if (Found != Address.Buffer) {
+      Found = Address.Buffer;
+      Block = findBlock(Bindings, Address.getBlock());
+    }
+    Values[Load.Id] = readScalar(Block, Address.Offset, Load.Bytes);
   }
 }
 
@@ -173,6 +212,10 @@ unsigned DerivedConstantsProgram::getResultDwords() const {
 
 uint32_t DerivedConstantsProgram::getBytesRead(unsigned Buffer) const {
   return Plan->getListing().countBytesRead(Buffer);
+}
+
+std::vector<ProgramInput> DerivedConstantsProgram::getInputs() const {
+  return Plan->getListing().getInputs();
 }
 
 std::string DerivedConstantsProgram::print() const {

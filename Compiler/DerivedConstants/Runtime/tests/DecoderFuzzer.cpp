@@ -20,14 +20,23 @@ static void exercise(const std::vector<uint8_t> &Bytes) {
   require(Program.has_value() == Error.empty());
   if (!Program)
     return;
-  // A program has one encoding, so no byte of it goes unchecked.
-  require(derived::encode(
-              *derived::decode(Bytes.data(), Bytes.size(), Error)) == Bytes);
+  // A program has one encoding in a version, so no byte of it goes unchecked.
+  std::vector<uint8_t> Again =
+      derived::encode(*derived::decode(Bytes.data(), Bytes.size(), Error));
+  require(Again[4] <= Bytes[4]);
+  Again[4] = Bytes[4];
+  derived::seal(Again);
+  require(Again == Bytes);
   require(!Program->print().empty());
 
   DrawBindings Bindings;
   for (unsigned I = 0; I < NumConstantBuffers; I += 2)
     Bindings.Buffers[I] = {Bytes.data() + I, Bytes.size() - I};
+  Bindings.PushConstants = Bindings.Buffers[0];
+  Bindings.Arguments.assign(Bindings.Buffers.begin(), Bindings.Buffers.end());
+  Bindings.GetBindlessBuffer = [&](uint32_t Handle) {
+    return Bindings.Buffers[Handle % NumConstantBuffers];
+  };
   Bindings.GetResInfo = [](uint32_t *Result, uint32_t Id, uint32_t Lod, bool) {
     Result[Lod % 4] = Id;
   };

@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 #include <sstream>
+#include <tuple>
 
 using namespace IGC;
 using namespace IGC::derived;
@@ -30,10 +31,10 @@ struct StoredProgram {
   std::vector<Result> Results;
 };
 
-StoredProgram readVersion(unsigned Version) {
+StoredProgram readVersion(unsigned Version, const char *Part = "") {
   StoredProgram Stored;
   std::ifstream File("Compiler/DerivedConstants/Runtime/tests/cases/version" +
-                     std::to_string(Version) + ".hex");
+                     std::to_string(Version) + Part + ".hex");
   for (std::string Line; std::getline(File, Line);) {
     if (Line.empty() || Line[0] == '#')
       continue;
@@ -82,6 +83,14 @@ void expectRecordedResults(const StoredProgram &Stored) {
     for (unsigned Component = 0; Component < 4; ++Component)
       Result[Component] = 10000 * IsUAV + 100 * Id + 10 * Lod + Component;
   };
+  const uint32_t Pushed[] = {0, 0x1000};
+  Bindings.PushConstants = {Pushed, sizeof(Pushed)};
+  Bindings.Arguments = {{}, {}, {Last + 4, 4}};
+  uint32_t Bindless = 0;
+  Bindings.GetBindlessBuffer = [&](uint32_t Handle) {
+    Bindless = Handle + 0x12340000;
+    return DrawBindings::Buffer{&Bindless, sizeof(Bindless)};
+  };
   std::vector<uint32_t> Results(Stored.Results.size());
   Program->evaluate(Bindings, Results.data());
   for (size_t I = 0; I < Results.size(); ++I)
@@ -96,6 +105,33 @@ TEST(FormatTest, VersionOneGivesItsRecordedResults) {
 
 TEST(FormatTest, VersionTwoGivesItsRecordedResults) {
   expectRecordedResults(readVersion(2));
+  expectRecordedResults(readVersion(2, "_blocks"));
+}
+
+TEST(FormatTest, OnlyVersionTwoNamesOtherBlocks) {
+  Bytes Contents = readVersion(2, "_blocks").Contents;
+  std::string Error;
+  Listing L = decode(Contents.data(), Contents.size(), Error).value();
+  EXPECT_EQ(encode(L), Contents);
+  EXPECT_THAT(L.print(), HasSubstr("bindless(push[4] + 128)[0]"));
+  Contents[4] = 1;
+  seal(Contents);
+  EXPECT_THAT(getError(Contents), HasSubstr("there is no such buffer"));
+}
+
+TEST(FormatTest, InputsAreListedInOrder) {
+  Bytes Contents = readVersion(2, "_blocks").Contents;
+  std::string Error;
+  std::vector<std::tuple<int, uint32_t, uint32_t>> Inputs;
+  for (auto [Block, Size] :
+       decode(Contents.data(), Contents.size(), Error).value().getInputs())
+    Inputs.emplace_back(Block.Kind, Block.Id, Size);
+  EXPECT_EQ(Inputs, decltype(Inputs)({{UniformBlock::ConstantBuffer, 0, 4},
+                                      {UniformBlock::PushConstants, 0, 8},
+                                      {UniformBlock::Argument, 2, 4},
+                                      {UniformBlock::Argument, 9, 4},
+                                      {UniformBlock::Bindless, 64, 4},
+                                      {UniformBlock::Bindless, 128, 4}}));
 }
 
 TEST(FormatTest, OnlyVersionTwoMayKeepDenormals) {
@@ -177,7 +213,9 @@ TEST(FormatTest, InvalidProgramWithRightChecksumIsRefused) {
               HasSubstr("too wide"));
   EXPECT_THAT(getError({Operation{Opcode::ResInfo, ValueType::I32, {}, 4}}),
               HasSubstr("no such field"));
-  EXPECT_THAT(getError({LoadAt({15, 0})}), HasSubstr("no such buffer"));
+  // Too high a slot, an id of the push constants, and two wrong base dwords.
+  for (uint32_t Buffer : {15U, 0x40000001U, 0x80400000U, 0xe0400000U})
+    EXPECT_THAT(getError({LoadAt({Buffer, 0})}), HasSubstr("no such buffer"));
   EXPECT_THAT(getError({LoadAt({0, UINT32_MAX - 3})}), HasSubstr("too large"));
   EXPECT_THAT(getError({Wide}, {1}), HasSubstr("result is not defined"));
   EXPECT_EQ(getError({Wide}, std::vector<ValueId>(64)), "");
@@ -188,11 +226,12 @@ TEST(FormatTest, InvalidProgramWithRightChecksumIsRefused) {
 }
 
 TEST(FormatTest, FuzzTargetSurvivesSeededMutations) {
-  const Bytes Original = readVersion(1).Contents;
+  const Bytes Originals[] = {readVersion(1).Contents,
+                             readVersion(2, "_blocks").Contents};
   std::mt19937 Random(1);
   unsigned Accepted = 0;
-  for (unsigned Round = 0; Round < 3000; ++Round) {
-    Bytes Mutant = Original;
+  for (unsigned Round = 0; Round < 4000; ++Round) {
+    Bytes Mutant = Originals[Round >= 3000];
     for (unsigned Edits = 1 + Random() % 3; Edits; --Edits)
       Mutant[Random() % Mutant.size()] = Random() % (Round % 2 ? 16 : 256);
     if (Round % 8 == 0)
