@@ -7,6 +7,7 @@
 #include "Compiler/CISACodeGen/Platform.hpp"
 #include "Compiler/MetaDataApi/MetaDataApi.h"
 #include "Compiler/Regkeys.h"
+#include "Compiler/Uniforms.h"
 #include "common/MDFrameWork.h"
 #include "common/Types.hpp"
 
@@ -112,6 +113,13 @@ public:
   void setBackEnd(BackEnd Table) { NamedBackEnd = std::move(Table); }
   const std::optional<BackEnd> &getNamedBackEnd() const { return NamedBackEnd; }
 
+  const DerivedConstantsOptions &getDerivedConstantsOptions() const {
+    return DerivedOptions;
+  }
+  void setDerivedConstantsOptions(DerivedConstantsOptions Options) {
+    DerivedOptions = std::move(Options);
+  }
+
   /// Records an error, and offers it to LLVM's diagnostic handler. The message
   /// names the instruction or function \p Where, which may be null.
   void EmitError(const llvm::Twine &Message, const llvm::Value *Where);
@@ -176,6 +184,7 @@ private:
   std::optional<bool> PreserveNaN;
   unsigned RegisterBudget;
   std::optional<BackEnd> NamedBackEnd;
+  DerivedConstantsOptions DerivedOptions;
 
   std::string Errors;
   std::string Warnings;

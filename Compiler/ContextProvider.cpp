@@ -26,6 +26,7 @@ private:
     Context->setRegkeys(Settings.Keys);
     Context->setPreserveNaN(Settings.PreserveNaN);
     Context->setUnhandledErrors(Settings.Errors);
+    Context->setDerivedConstantsOptions(Settings.Derived);
     if (Settings.Back)
       Context->setBackEnd(*Settings.Back);
     if (Settings.RegisterBudget)

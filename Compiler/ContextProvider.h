@@ -20,6 +20,7 @@ struct ContextSettings {
   UnhandledErrors Errors = UnhandledErrors::Printed;
   /// As CodeGenContext::setBackEnd.
   std::optional<BackEnd> Back;
+  DerivedConstantsOptions Derived = {};
 };
 
 /// Copies of a provider share one context, so each pass sees what the passes

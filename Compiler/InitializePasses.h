@@ -13,6 +13,7 @@ void initializeMetaDataUtilsWrapperPass(llvm::PassRegistry &);
 void initializeLegalizationPass(llvm::PassRegistry &);
 void initializeLegalizeSignaturesPass(llvm::PassRegistry &);
 void initializeShareRoutinesPass(llvm::PassRegistry &);
+void initializeDeriveConstantsPass(llvm::PassRegistry &);
 void initializeGenOptLegalizerPass(llvm::PassRegistry &);
 void initializeGenFDIVEmulationPass(llvm::PassRegistry &);
 void initializeVerifyLegalPass(llvm::PassRegistry &);

@@ -1,5 +1,6 @@
 // igc_opt.cpp - Runs passes on a file of LLVM IR.
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "tools/driver/CommandLine.h"
 #include "tools/driver/ContextFlags.h"
@@ -11,6 +12,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/ManagedStatic.h"
 
 using namespace llvm;
@@ -40,7 +42,12 @@ static cl::opt<bool>
 
 static cl::opt<std::string> ProgramPath(
     "cb-program", cl::value_desc("file"),
-    cl::desc("Where to write the program that -GenUpdateCB extracts"),
+    cl::desc("Where to write the module's one derived-constants program"),
+    cl::cat(getFlagCategory()));
+
+static cl::opt<std::string> KernelDirectory(
+    "kernel-programs", cl::value_desc("directory"),
+    cl::desc("Where to write each kernel's own program, as KERNEL.cb"),
     cl::cat(getFlagCategory()));
 
 static std::vector<const PassInfo *> getPasses() {
@@ -61,12 +68,46 @@ static void writeModule(const Module &M, raw_ostream &OS) {
     WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
 }
 
-static void writeProgram(const CodeGenContext &Context, raw_ostream &OS) {
-  if (void *Program = Context.m_ConstantBufferReplaceShaderPatterns)
-    OS << StringRef(static_cast<const char *>(Program),
-                    Context.m_ConstantBufferReplaceShaderPatternsSize);
-  else
-    OS << toStringRef(DerivedConstantsProgram::encodeEmpty());
+/// Spells what could be more than a file's name as a URL does.
+static std::string getKernelPath(const Function &Kernel) {
+  std::string Path = KernelDirectory + "/";
+  for (char C : Kernel.getName())
+    Path += isAlnum(C) || C == '_' ? std::string(1, C)
+                                   : "%" + toHex(StringRef(&C, 1));
+  return Path + ".cb";
+}
+
+static Error listPrograms(const Module &M, const CodeGenContext &Context,
+                          SmallVectorImpl<Output> &Outputs) {
+  auto Add = [&](const std::string &Path, ArrayRef<uint8_t> Program) {
+    Outputs.push_back({Path, [Bytes = toStringRef(Program).str()](auto &OS) {
+                         OS << Bytes;
+                       }});
+  };
+  SmallVector<ArrayRef<uint8_t>> Others;
+  if (void *Shared = Context.m_ConstantBufferReplaceShaderPatterns)
+    Others.emplace_back(static_cast<const uint8_t *>(Shared),
+                        Context.m_ConstantBufferReplaceShaderPatternsSize);
+  for (const Function &F : M)
+    if (ArrayRef<uint8_t> Own = getKernelProgram(F); !Own.empty()) {
+      if (KernelDirectory.empty())
+        Others.push_back(Own);
+      else
+        Add(getKernelPath(F), Own);
+    }
+
+  if (!ProgramPath.empty() && Others.size() > 1)
+    return createStringError(inconvertibleErrorCode(),
+                             "--cb-program takes one program, and there are " +
+                                 Twine(Others.size()) +
+                                 "; add --kernel-programs=DIRECTORY");
+  if (!ProgramPath.empty())
+    Add(ProgramPath, Others.empty() ? DerivedConstantsProgram::encodeEmpty()
+                                    : Others[0].vec());
+  if (!KernelDirectory.empty())
+    if (std::error_code Failure = sys::fs::create_directories(KernelDirectory))
+      return createFileError(KernelDirectory, Failure);
+  return Error::success();
 }
 
 /// Returns what else the program's path is used for, if anything.
@@ -116,9 +157,8 @@ int main(int Argc, char **Argv) {
                          ": the passes produced invalid IR");
 
   SmallVector<Output, 2> Outputs;
-  if (!ProgramPath.empty())
-    Outputs.push_back(
-        {ProgramPath, [&](auto &OS) { writeProgram(Context, OS); }});
+  if (Error Failure = listPrograms(M, Context, Outputs))
+    return reportFailure(toString(std::move(Failure)));
   if (!WritesNothing)
     Outputs.push_back({OutputPath, [&](auto &OS) { writeModule(M, OS); }});
   Error Failure = writeOutputs(Outputs);

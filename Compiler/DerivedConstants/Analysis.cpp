@@ -3,20 +3,22 @@
 #include "Compiler/DerivedConstants/Analysis.h"
 
 #include "Compiler/DerivedConstants/Lowering.h"
-#include "Compiler/DerivedConstants/Roots.h"
+#include "Compiler/Target/Cost.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace IGC;
 using namespace IGC::derived;
 
 /// No instruction that the evaluator has takes more.
-static constexpr unsigned MaxDataOperands = 3;
+static constexpr unsigned MaxDataOperands = 4;
 
 static User::op_range getDataOperands(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
@@ -30,17 +32,28 @@ static bool isReplaceable(const Instruction &I) {
   return !I.getType()->isStructTy() && !OnlyGathers;
 }
 
+/// What it takes the GPU to get a boolean from a word. A compare that costs no
+/// more, or the mask that goes with one, is not worth moving.
+static uint64_t getCostOfReading(const Instruction &I) {
+  bool IsBitTest = match(&I, m_And(m_Value(), m_ConstantInt())) &&
+                   all_of(I.users(), [](const User *U) {
+                     const auto *Test = dyn_cast<ICmpInst>(U);
+                     return Test && Test->isEquality() &&
+                            match(Test->getOperand(1), m_Zero());
+                   });
+  return isa<CmpInst>(I) || IsBitTest ? getLaneCount(I.getType()) : 0;
+}
+
 namespace {
 
 class Analyzer {
 public:
   Analyzer(Function &F, const LoopInfo &Loops, const IndexedProgram &Program,
            const AnalysisOptions &Options)
-      : Loops(Loops), Options(Options),
-        Roots(F.getParent()->getDataLayout(), Options.InlineSlot),
+      : Loops(Loops), Options(Options), Roots(F, Options.Uniforms),
         Result{ProgramBuilder(Program), {}, {}, {}} {}
 
-  void visit(Instruction &I);
+  void visit(Value &V);
   bool isOverfull() const { return Result.Builder.isOverfull(); }
   Analysis finish();
 
@@ -49,17 +62,28 @@ private:
   struct Ancestry {
     bool HasRoot = false;
     bool HasWork = false;
+    bool HasArgument = false;
   };
 
-  void visitRoot(Instruction &I, const Root &Read);
+  /// A node that is not in the graph yet.
+  struct Draft {
+    WorkGraph::Node Node;
+    Ancestry From;
+  };
+
+  void visitRoot(Value &V, const Root &Read);
   void visitOperation(Instruction &I);
+  void visitVarying(BinaryOperator &I);
+  bool addOperand(Draft &D, const Value *V) const;
+  const char *findObstacle(const Instruction &I) const;
   Lanes lower(Instruction &I);
-  uint64_t estimateWork(const Instruction &I) const;
+  Uniform findUniform(Value *V);
+  uint64_t weigh(uint64_t Cost, const Instruction &I) const;
   unsigned getSlot(ValueId Id);
-  void record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
-              Ancestry From);
-  void refuse(const Instruction &I, const char *Reason) {
-    Result.Refusals.push_back({&I, Reason});
+  bool record(DerivedValue V, Draft D);
+  void refuse(Instruction *I, const char *Reason) {
+    if (I)
+      Result.Refusals.push_back({I, Reason});
   }
 
   const LoopInfo &Loops;
@@ -75,52 +99,74 @@ private:
 
 unsigned Analyzer::getSlot(ValueId Id) {
   auto [Entry, IsNew] = SlotOf.try_emplace(Id, SlotOf.size());
+  ValueType Type = Result.Builder.getType(Id);
   if (IsNew)
-    Result.Graph.SlotDwords.push_back(getDwords(Result.Builder.getType(Id)));
+    Result.Graph.SlotBits.push_back(
+        Type == ValueType::I1 ? 1 : 32 * getDwords(Type));
   return Entry->second;
 }
 
-uint64_t Analyzer::estimateWork(const Instruction &I) const {
+uint64_t Analyzer::weigh(uint64_t Cost, const Instruction &I) const {
   // Keeps sums of work far from overflow.
   constexpr unsigned MaxLoopDepth = 8;
-  // A constant buffer arrives in registers, just as a moved value does.
-  uint64_t Work = isa<LoadInst>(I) ? 0 : target::getCost(I, Options.GPU);
   unsigned Depth = std::min(Loops.getLoopDepth(I.getParent()), MaxLoopDepth);
   for (; Depth; --Depth)
-    Work *= target::TripsPerLoop;
-  return Work;
+    Cost *= target::TripsPerLoop;
+  return Cost;
 }
 
-void Analyzer::record(Instruction &I, Lanes Scalars, WorkGraph::Node Node,
-                      Ancestry From) {
-  if (isOverfull())
-    return refuse(I, "the program is full, so the search ends here");
-  // Arithmetic on literals is a constant folder's job, and needs no slot.
-  if (From.HasRoot)
-    Node.Work = estimateWork(I);
-  From.HasWork |= Node.Work != 0;
-  Node.IsMovable = From.HasWork && isReplaceable(I);
+bool Analyzer::record(DerivedValue V, Draft D) {
+  if (isOverfull()) {
+    refuse(V.I, "the program is full, so the search ends here");
+    return false;
+  }
+  WorkGraph::Node &Node = D.Node;
+  D.From.HasWork |= Node.Work != 0;
+  Node.IsMovable = D.From.HasWork && isReplaceable(*V.I);
 
-  for (ValueId Id : Scalars)
+  for (ValueId Id : V.Scalars)
     if (!Result.Builder.getConstant(Id) && !Result.Builder.isResult(Id))
       Node.Slots.push_back(getSlot(Id));
   llvm::sort(Node.Slots);
   Node.Slots.erase(std::unique(Node.Slots.begin(), Node.Slots.end()),
                    Node.Slots.end());
 
-  NodeOf[&I] = Result.Values.size();
-  Result.Values.push_back({&I, std::move(Scalars)});
+  Result.Values.push_back(std::move(V));
   Result.Graph.Nodes.push_back(std::move(Node));
-  Ancestries.push_back(From);
+  Ancestries.push_back(D.From);
+  return true;
 }
 
-void Analyzer::visitRoot(Instruction &I, const Root &Read) {
+void Analyzer::visitRoot(Value &V, const Root &Read) {
+  auto *I = dyn_cast<Instruction>(&V);
   if (Read.Obstacle)
     return refuse(I, Read.Obstacle);
   Lanes Scalars;
   for (const Operation &O : Read.Inputs)
     Scalars.push_back(Result.Builder.addInput(O.Op, O.Type, O.Immediate));
-  record(I, std::move(Scalars), {}, {/*HasRoot=*/true});
+
+  Draft D;
+  D.From.HasRoot = true;
+  const Operation &First = Read.Inputs.front();
+  // A uniform arrives in registers, just as a moved value does.
+  if (First.Op == Opcode::ResInfo)
+    D.Node.Work = weigh(target::getCost(*I, Options.Target.GPU), *I);
+  else
+    D.From.HasArgument =
+        BufferAddress::unpack(First.Immediate).getBlock().Kind ==
+        UniformBlock::Argument;
+  if (record({I, std::move(Scalars)}, std::move(D)))
+    NodeOf[&V] = Result.Values.size() - 1;
+}
+
+Uniform Analyzer::findUniform(Value *V) {
+  if (auto *C = dyn_cast<Constant>(V))
+    return {lowerConstant(*C, Result.Builder)};
+  auto Node = NodeOf.find(V);
+  if (Node == NodeOf.end())
+    return {{}, false, Options.Protected.contains(dyn_cast<Instruction>(V))};
+  return {Result.Values[Node->second].Scalars,
+          Ancestries[Node->second].HasRoot};
 }
 
 Lanes Analyzer::lower(Instruction &I) {
@@ -129,9 +175,7 @@ Lanes Analyzer::lower(Instruction &I) {
     return {};
   SmallVector<Lanes, MaxDataOperands> Operands;
   for (Value *V : getDataOperands(I)) {
-    auto *C = dyn_cast<Constant>(V);
-    Operands.push_back(C ? lowerConstant(*C, Result.Builder)
-                         : Result.Values[NodeOf.lookup(V)].Scalars);
+    Operands.push_back(findUniform(V).Scalars);
     if (Operands.back().empty())
       return {};
   }
@@ -139,49 +183,100 @@ Lanes Analyzer::lower(Instruction &I) {
   return lowerInstruction(I, Operands, Result.Builder);
 }
 
-void Analyzer::visitOperation(Instruction &I) {
-  WorkGraph::Node Node;
-  Ancestry From;
-  for (Value *V : getDataOperands(I)) {
-    if (isa<Constant>(V))
-      continue;
-    auto Operand = NodeOf.find(V);
-    if (Operand == NodeOf.end())
-      return;
-    Node.Operands.push_back(Operand->second);
-    From.HasRoot |= Ancestries[Operand->second].HasRoot;
-    From.HasWork |= Ancestries[Operand->second].HasWork;
-  }
-
-  if (isa<FreezeInst>(I) &&
-      (Options.PinsEveryFreeze || Options.PinnedFreezes.contains(&I)))
-    return refuse(I, "a freeze must not run on both processors");
-  if (Options.Modes.needsUnusualMode(I))
-    return refuse(I, "the evaluator lacks its rounding or denormal mode");
-  unsigned OldSize = Result.Builder.size();
-  if (Lanes Scalars = lower(I); !Scalars.empty())
-    return record(I, std::move(Scalars), std::move(Node), From);
-  // The literals of what cannot move must not fill the program.
-  Result.Builder.truncate(OldSize);
-  if (From.HasRoot)
-    refuse(I, "the evaluator lacks this operation or type");
+/// Returns false if \p V varies.
+bool Analyzer::addOperand(Draft &D, const Value *V) const {
+  if (isa<Constant>(V))
+    return true;
+  auto Operand = NodeOf.find(V);
+  if (Operand == NodeOf.end())
+    return false;
+  D.Node.Operands.push_back(Operand->second);
+  const Ancestry &Own = Ancestries[Operand->second];
+  D.From.HasRoot |= Own.HasRoot;
+  D.From.HasWork |= Own.HasWork;
+  D.From.HasArgument |= Own.HasArgument;
+  return true;
 }
 
-void Analyzer::visit(Instruction &I) {
-  if (std::optional<Root> Read = Roots.match(I))
-    visitRoot(I, *Read);
-  else if (!I.getType()->isVoidTy() && !I.getType()->isPointerTy())
-    visitOperation(I);
+const char *Analyzer::findObstacle(const Instruction &I) const {
+  if (Options.Protected.contains(&I))
+    return "a protected result depends on it";
+  if (isa<FreezeInst>(I) &&
+      (Options.PinsEveryFreeze || Options.PinnedFreezes.contains(&I)))
+    return "a freeze must not run on both processors";
+  if (Options.Modes.needsUnusualMode(I))
+    return "the evaluator lacks its rounding or denormal mode";
+  return nullptr;
+}
+
+void Analyzer::visitVarying(BinaryOperator &I) {
+  if (!getLaneType(I.getType()) || findObstacle(I))
+    return;
+  ProgramBuilder &B = Result.Builder;
+  unsigned OldSize = B.size();
+  B.setKeepsDenormals(Options.Modes.escapesFlushing(I));
+  auto Find = [&](Value *V) { return findUniform(V); };
+  std::optional<Split> S = derived::isAssociative(I)
+                               ? regroup(I, Find, B, Options.Target)
+                               : splitDivision(I, Find, B, Options.Target);
+  if (!S || !S->Gain)
+    return B.truncate(OldSize);
+
+  Draft D;
+  for (Value *V : S->Uniforms)
+    addOperand(D, V);
+  D.Node.Work = weigh(S->Gain, I);
+  D.Node.Escapes = true;
+  Lanes Parts = S->Parts;
+  record({&I, std::move(Parts), std::make_shared<Split>(std::move(*S))},
+         std::move(D));
+}
+
+void Analyzer::visitOperation(Instruction &I) {
+  Draft D;
+  if (!all_of(getDataOperands(I), [&](Value *V) { return addOperand(D, V); })) {
+    if (auto *Binary = dyn_cast<BinaryOperator>(&I))
+      visitVarying(*Binary);
+    return;
+  }
+  if (const char *Obstacle = findObstacle(I))
+    return refuse(D.From.HasRoot ? &I : nullptr, Obstacle);
+  unsigned OldSize = Result.Builder.size();
+  Lanes Scalars = lower(I);
+  if (Scalars.empty()) {
+    // The literals of what cannot move must not fill the program.
+    Result.Builder.truncate(OldSize);
+    return refuse(D.From.HasRoot ? &I : nullptr,
+                  "the evaluator lacks this operation or type");
+  }
+  // Arithmetic on literals is a constant folder's job, and needs no slot.
+  if (D.From.HasRoot)
+    D.Node.Work = weigh(target::getCost(I, Options.Target.GPU) -
+                            (D.From.HasArgument ? 0 : getCostOfReading(I)),
+                        I);
+  if (record({&I, std::move(Scalars)}, std::move(D)))
+    NodeOf[&I] = Result.Values.size() - 1;
+}
+
+void Analyzer::visit(Value &V) {
+  if (isOverfull())
+    return;
+  auto *I = dyn_cast<Instruction>(&V);
+  if (std::optional<Root> Read = Roots.match(V))
+    visitRoot(V, *Read);
+  else if (I && !I->getType()->isVoidTy() && !I->getType()->isPointerTy())
+    visitOperation(*I);
 }
 
 Analysis Analyzer::finish() {
   WorkGraph &Graph = Result.Graph;
+  Graph.LeastGain = Options.Uniforms.Driver.LeastGain;
   std::vector<unsigned> InnerUses(Graph.Nodes.size());
-  for (const WorkGraph::Node &Node : Graph.Nodes)
+  for (auto [Node, V] : zip(Graph.Nodes, Result.Values))
     for (unsigned Operand : Node.Operands)
-      ++InnerUses[Operand];
-  for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
-    Graph.Nodes[N].Escapes = !Result.Values[N].I->hasNUses(InnerUses[N]);
+      InnerUses[Operand] += !V.Rest || !V.Rest->KeepsUniforms;
+  for (auto [V, N] : NodeOf)
+    Graph.Nodes[N].Escapes = !V->hasNUses(InnerUses[N]);
   return std::move(Result);
 }
 
@@ -189,10 +284,11 @@ Analysis derived::analyze(Function &F, const LoopInfo &Loops,
                           const IndexedProgram &Program,
                           const AnalysisOptions &Options) {
   Analyzer Sweep(F, Loops, Program, Options);
+  for (Argument &Parameter : F.args())
+    Sweep.visit(Parameter);
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
-      if (!Sweep.isOverfull())
-        Sweep.visit(I);
+      Sweep.visit(I);
   return Sweep.finish();
 }
 
@@ -218,8 +314,9 @@ static bool hasPoisoningAnnotation(const Instruction &I) {
   if (I.hasMetadata(LLVMContext::MD_range))
     return true;
   const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && (mayPoisonValues(Call->getAttributes()) ||
-                  mayPoisonValues(Call->getCalledFunction()->getAttributes()));
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return (Call && mayPoisonValues(Call->getAttributes())) ||
+         (Callee && mayPoisonValues(Callee->getAttributes()));
 }
 
 /// Whether \p I may give undef or poison when no instruction before it does.
@@ -255,6 +352,10 @@ derived::findDuplicatedFreezes(const Analysis &A, const Tally &Choice) {
   std::vector<bool> MayBePoison(A.Values.size());
   for (unsigned N = 0; N < A.Values.size(); ++N) {
     if (!RunsOnCPU[N] || !Choice.isComputed(N))
+      continue;
+    // A parameter's attributes may make it poison.
+    MayBePoison[N] = !A.Values[N].I;
+    if (MayBePoison[N])
       continue;
     Instruction &I = *A.Values[N].I;
     MayBePoison[N] = mayIntroducePoison(I) || any_of(A.Graph.Nodes[N].Operands,

@@ -2,24 +2,31 @@
 
 #pragma once
 
-#include "Compiler/DerivedConstants/ProgramBuilder.h"
+#include "Compiler/DerivedConstants/Protection.h"
+#include "Compiler/DerivedConstants/Roots.h"
+#include "Compiler/DerivedConstants/Split.h"
 #include "Compiler/DerivedConstants/Tally.h"
-#include "Compiler/Target/Cost.h"
 #include "Compiler/Target/FloatModes.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/LoopInfo.h"
 
 namespace IGC::derived {
 
 struct DerivedValue {
+  /// Null for a parameter.
   llvm::Instruction *I;
   Lanes Scalars;
+  /// If set, the value is only the uniform part of the instruction.
+  std::shared_ptr<const Split> Rest = nullptr;
+
+  std::string describe() const {
+    return (Rest ? "the uniform part of " : "") + IGC::describe(*I);
+  }
 };
 
 /// An instruction that depends only on constants, and still cannot move.
 struct Refusal {
-  const llvm::Instruction *I;
+  llvm::Instruction *I;
   const char *Reason;
 };
 
@@ -34,11 +41,12 @@ struct Analysis {
 };
 
 struct AnalysisOptions {
-  unsigned InlineSlot;
-  PlatformCapabilities GPU;
+  RootScope Uniforms;
+  SplitOptions Target;
   target::FloatModes Modes;
+  InstructionSet Protected;
   /// These freezes stay on the GPU, and so does whatever depends on them.
-  llvm::SmallPtrSet<const llvm::Instruction *, 4> PinnedFreezes = {};
+  InstructionSet PinnedFreezes = {};
   bool PinsEveryFreeze = false;
 };
 

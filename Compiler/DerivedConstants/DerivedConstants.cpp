@@ -2,49 +2,52 @@
 
 #include "Compiler/DerivedConstants/DerivedConstants.h"
 
-#include "Compiler/DerivedConstants/Analysis.h"
+#include "Compiler/DerivedConstants/Kernels.h"
+#include "Compiler/DerivedConstants/Mover.h"
 #include "Compiler/DerivedConstants/Payload.h"
 #include "Compiler/DerivedConstants/Selection.h"
-#include "Compiler/PassEnvironment.h"
-#include "Compiler/Target/GenISA.h"
-#include "common/ResourceAddrSpace.h"
+#include "common/LLVMCompat/IR.h"
 
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace IGC;
 using namespace IGC::derived;
 
-static constexpr char RemarkPass[] = "GenUpdateCB";
-
 /// Each round analyses the function again, so there must be few.
 static constexpr unsigned MaxFreezeRounds = 4;
 
-/// A quick test that spares most other functions the analysis.
-static bool mayBeRoot(const Instruction &I) {
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return ResourceAddrSpace::decode(Load->getPointerAddressSpace())
-        .has_value();
-  return getCalledGenISA(I) == GenISA::ResInfoPtr;
-}
-
 static void remarkStays(OptimizationRemarkEmitter &Remarks, StringRef Name,
-                        const Instruction &I, StringRef Reason) {
+                        const DerivedValue &V, StringRef Reason) {
   Remarks.emit([&] {
-    return OptimizationRemarkMissed(RemarkPass, Name, &I)
-           << ore::NV("Value", describe(I))
+    return OptimizationRemarkMissed(RemarkPass, Name, V.I)
+           << ore::NV("Value", V.describe())
            << " stays on the GPU: " << ore::NV("Reason", Reason);
   });
 }
 
+/// \p Subject says what does not move out of \p F.
+static void remarkOnFunction(const Function &F, StringRef Subject,
+                             StringRef Reason) {
+  OptimizationRemarkEmitter(&F, /*BFI=*/nullptr).emit([&] {
+    return OptimizationRemarkMissed(RemarkPass, "NothingMoves",
+                                    F.getSubprogram(), &F.getEntryBlock())
+           << Subject << " moves out of @" << ore::NV("Function", F.getName())
+           << ": " << ore::NV("Reason", Reason);
+  });
+}
+
+static bool moveNothing(const Function &F, StringRef Reason) {
+  remarkOnFunction(F, "nothing", Reason);
+  return false;
+}
+
 static void explainWhatStays(const Analysis &A, const Tally &Choice,
+                             unsigned FreeBits,
                              OptimizationRemarkEmitter &Remarks) {
   for (auto [I, Reason] : A.Refusals)
-    remarkStays(Remarks, "CannotMove", *I, Reason);
+    remarkStays(Remarks, "CannotMove", {I, {}}, Reason);
 
   // Whether any work is left in a node or its transitive operands.
   std::vector<bool> HasWork(A.Values.size());
@@ -54,24 +57,18 @@ static void explainWhatStays(const Analysis &A, const Tally &Choice,
       continue;
     HasWork[N] = Node.Work || any_of(Node.Operands,
                                      [&](unsigned Op) { return HasWork[Op]; });
-    if (!Node.Escapes)
+    const DerivedValue &V = A.Values[N];
+    if (!Node.Escapes || !V.I)
       continue;
-    const Instruction &I = *A.Values[N].I;
     if (!HasWork[N])
-      remarkStays(Remarks, "SavesNothing", I, "moving it saves nothing");
-    else if (I.getType()->isStructTy())
-      remarkStays(Remarks, "CannotMove", I, "a pair cannot be read back whole");
+      remarkStays(Remarks, "SavesNothing", V, "moving it saves nothing");
+    else if (V.I->getType()->isStructTy())
+      remarkStays(Remarks, "CannotMove", V, "a pair cannot be read back whole");
+    else if (Choice.getBits() + Choice.countMissingBits(N) <= FreeBits)
+      remarkStays(Remarks, "SavesLittle", V, "it is not worth its dwords");
     else
-      remarkStays(Remarks, "NoRoom", I, "the payload has no room for it");
+      remarkStays(Remarks, "NoRoom", V, "the payload has no room for it");
   }
-}
-
-static Constant *makeConstant(Type *T, uint64_t Bits) {
-  APInt Pattern(T->getScalarSizeInBits(), Bits);
-  if (T->isIntegerTy())
-    return ConstantInt::get(T, Pattern);
-  return ConstantFP::get(T->getContext(),
-                         APFloat(T->getFltSemantics(), Pattern));
 }
 
 namespace {
@@ -80,41 +77,22 @@ namespace {
 class Planner {
 public:
   /// Looks at \p F alone, so that the length of the program does not matter.
-  Planner(Function &F, const DominatorTree &DT, const AnalysisOptions &Options)
-      : F(F), Loops(DT), Options(Options),
-        A(analyze(F, Loops, NoProgram, Options)) {}
+  Planner(Function &F, const DominatorTree &DT, AnalysisOptions Options)
+      : F(F), Loops(DT), Options(std::move(Options)),
+        A(analyze(F, Loops, NoProgram, this->Options)) {}
 
   Analysis &getAnalysis() { return A; }
   bool hasCandidates() const;
-  Tally choose(Payload &Space);
+  Tally choose(Destination &To);
 
 private:
-  Tally chooseWithin(const Payload &Space);
+  Tally chooseWithin(const Destination &To);
 
   Function &F;
   LoopInfo Loops;
   AnalysisOptions Options;
   const IndexedProgram NoProgram;
   Analysis A;
-};
-
-/// Replaces instructions by reads of the payload.
-class Mover {
-public:
-  Mover(ProgramBuilder &Program, unsigned FirstDword,
-        OptimizationRemarkEmitter &Remarks)
-      : Program(Program), FirstDword(FirstDword), Remarks(Remarks) {}
-
-  void move(const DerivedValue &V);
-
-private:
-  Value *readScalar(ValueId Id, Type *T, IRBuilderBase &B);
-  Value *readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B);
-  unsigned getDword(ValueId Id) { return FirstDword + Program.getDword(Id); }
-
-  ProgramBuilder &Program;
-  unsigned FirstDword;
-  OptimizationRemarkEmitter &Remarks;
 };
 
 } // namespace
@@ -127,128 +105,143 @@ bool Planner::hasCandidates() const {
   return false;
 }
 
+/// A 64-bit result starts at an even dword. If one is skipped for that, nothing
+/// but a narrower result can fill it.
+static bool needsPadding(const Tally &Choice, const Destination &To) {
+  const WorkGraph &Graph = Choice.getGraph();
+  for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
+    if (Choice.isRead(N) && any_of(Graph.Nodes[N].Slots, [&](unsigned Slot) {
+          return Graph.SlotBits[Slot] < 64;
+        }))
+      return false;
+  return Choice.getBits() && To.getFirstDword() &&
+         (*To.getFirstDword() + To.getProgram().getResultDwords()) % 2;
+}
+
 /// Chooses again while a freeze would run on both processors.
-Tally Planner::chooseWithin(const Payload &Space) {
+Tally Planner::chooseWithin(const Destination &To) {
   for (unsigned Round = 1;; ++Round) {
-    Tally Choice = selectMoves(A.Graph, Space.countFreeDwords());
+    unsigned FreeBits = 32 * To.countFreeDwords();
+    Tally Choice = selectMoves(A.Graph, FreeBits);
+    if (Choice.getBits() == FreeBits && needsPadding(Choice, To))
+      Choice = selectMoves(A.Graph, FreeBits - 32);
     SmallVector<const Instruction *> Freezes = findDuplicatedFreezes(A, Choice);
     if (Freezes.empty())
       return Choice;
     Options.PinnedFreezes.insert(Freezes.begin(), Freezes.end());
     Options.PinsEveryFreeze = Round == MaxFreezeRounds;
-    A = analyze(F, Loops, Space.getProgram(), Options);
+    A = analyze(F, Loops, To.getProgram(), Options);
   }
 }
 
-Tally Planner::choose(Payload &Space) {
-  if (Space.getProgram().size())
-    A = analyze(F, Loops, Space.getProgram(), Options);
-  Tally Choice = chooseWithin(Space);
+Tally Planner::choose(Destination &To) {
+  if (To.getProgram().size())
+    A = analyze(F, Loops, To.getProgram(), Options);
+  Tally Choice = chooseWithin(To);
   // Asked only now, each scan of the module either leads to the first result or
   // takes away a dword. So there are few, however many functions there are.
-  if (Choice.getDwords() && Space.avoidDwordsReadBy(*F.getParent()))
-    return chooseWithin(Space);
+  if (Choice.getBits() && To.recount())
+    return chooseWithin(To);
   return Choice;
 }
 
-Value *Mover::readScalar(ValueId Id, Type *T, IRBuilderBase &B) {
-  if (std::optional<uint64_t> Bits = Program.getConstant(Id))
-    return makeConstant(T, *Bits);
-  // A flag register cannot be loaded from the payload.
-  if (T->isIntegerTy(1))
-    return B.CreateIsNotNull(readScalar(Id, B.getInt32Ty(), B));
-  Function *RuntimeValue =
-      declareGenISA(*B.GetInsertBlock()->getModule(), GenISA::RuntimeValue,
-                    FunctionType::get(T, B.getInt32Ty(), false), T);
-  return B.CreateCall(RuntimeValue, B.getInt32(getDword(Id)));
+/// A quick test that spares most other functions the analysis.
+static bool mayHaveRoots(const Function &F, const RootScope &Scope) {
+  RootFinder Roots(F, Scope);
+  auto IsRoot = [&](const Value &V) { return Roots.match(V).has_value(); };
+  return any_of(F.args(), IsRoot) || any_of(instructions(F), IsRoot);
 }
 
-Value *Mover::readVector(const Lanes &Scalars, Type *T, IRBuilderBase &B) {
-  SmallDenseMap<unsigned, Value *> Reads;
-  Value *Vector = PoisonValue::get(T);
-  for (unsigned Lane = 0; Lane < Scalars.size(); ++Lane) {
-    Value *&Read = Reads[Scalars[Lane]];
-    if (!Read)
-      Read = readScalar(Scalars[Lane], T->getScalarType(), B);
-    Vector = B.CreateInsertElement(Vector, Read, B.getInt32(Lane));
-  }
-  return Vector;
+static SplitOptions getSplitOptions(const Module &M,
+                                    const PassEnvironment &Environment) {
+  // Neither llvm-spirv nor Intel's front end takes a freeze.
+  bool IsForFrontEnd = Triple(compat::getTripleName(M)).isSPIR() &&
+                       !Environment.hasFunctionList();
+  return {Environment.getCapabilities(M), Environment.asksForCorrectRounding(),
+          Environment.hasOption(&CompOptions::FastRelaxedMath),
+          Environment.getContext().type == ShaderType::OPENCL_SHADER,
+          !IsForFrontEnd && Environment.getBackEnd(M).takes(BackEnd::Freeze)};
 }
 
-void Mover::move(const DerivedValue &V) {
-  IRBuilder<> B(V.I);
-  // Every call in a strictfp function must be one too.
-  B.setIsFPConstrained(V.I->getFunction()->hasFnAttribute(Attribute::StrictFP));
-  Type *T = V.I->getType();
-  Value *Read = T->isVectorTy() ? readVector(V.Scalars, T, B)
-                                : readScalar(V.Scalars[0], T, B);
-  Remarks.emit([&] {
-    OptimizationRemark Remark(RemarkPass, "Moved", V.I);
-    Remark << ore::NV("Value", describe(*V.I)) << " moves to the CPU";
-    for (ValueId Id : V.Scalars)
-      if (Program.isResult(Id))
-        Remark << ", dword " << ore::NV("Dword", getDword(Id));
-    return Remark;
-  });
-  if (isa<Instruction>(Read))
-    Read->takeName(V.I);
-  V.I->replaceAllUsesWith(Read);
-}
-
-/// Erases what the GPU no longer computes, and the addresses that only it used.
-static void eraseMovedCode(const Analysis &A, const Tally &Choice) {
-  SmallVector<WeakTrackingVH> Operands;
-  for (unsigned N = A.Values.size(); N--;) {
-    if (Choice.isComputed(N))
-      continue;
-    Instruction *I = A.Values[N].I;
-    for (Value *Operand : I->operands())
-      if (isa<Instruction>(Operand))
-        Operands.emplace_back(Operand);
-    salvageDebugInfo(*I);
-    I->eraseFromParent();
-  }
-  erase_if(Operands, [](Value *V) { return !V; });
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Operands);
-}
-
-bool IGC::moveDerivedConstants(Function &F, CodeGenContext &Context,
-                               const DominatorTree &DT) {
-  if (!Context.m_DriverInfo.AllowGenUpdateCB(Context.type) ||
-      F.getParent()->getDataLayout().isBigEndian() ||
-      !target::hasGPUAddressSpaces(*F.getParent()) ||
-      none_of(instructions(F), mayBeRoot))
-    return false;
+static bool moveOut(Function &F, const PassEnvironment &Environment,
+                    const DominatorTree &DT, const CompOptions &Modes,
+                    bool TakesArguments, Destination &To) {
+  const Module &M = *F.getParent();
+  if (F.hasOptNone())
+    return moveNothing(F, "it is optnone");
+  if (M.getDataLayout().isBigEndian())
+    return moveNothing(F, "its data layout is big-endian");
+  const CodeGenContext &Context = Environment.getContext();
+  const DerivedConstantsOptions &Driver = Context.getDerivedConstantsOptions();
+  auto [FirstResult, EndOfResults] = Payload::getResults(Context);
+  RootScope Scope = {
+      Driver, Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot,
+      FirstResult, EndOfResults, TakesArguments};
+  if (!mayHaveRoots(F, Scope))
+    return moveNothing(F, "it reads no uniform of the chosen kinds");
 
   Planner Plan(F, DT,
-               {Context.getModuleMetaData()->pushInfo.inlineConstantBufferSlot,
-                PassEnvironment(Context).getCapabilities(*F.getParent()),
-                {F, Context.getCompilerOption()}});
+               {Scope,
+                getSplitOptions(M, Environment),
+                {F, Modes},
+                findProtected(F, Driver)});
   Analysis &A = Plan.getAnalysis();
   OptimizationRemarkEmitter Remarks(&F);
   if (!Plan.hasCandidates()) {
-    explainWhatStays(A, Tally(A.Graph), Remarks);
-    return false;
+    explainWhatStays(A, Tally(A.Graph), /*FreeBits=*/0, Remarks);
+    return moveNothing(F, "it has no arithmetic on uniforms that can move");
   }
-  std::optional<Payload> Space = Payload::open(Context, F);
-  if (!Space)
+  if (!To.open())
     return false;
+  Tally Choice = Plan.choose(To);
+  explainWhatStays(A, Choice, 32 * To.countFreeDwords(), Remarks);
+  return moveChosen(A, Choice, To, Remarks) ||
+         moveNothing(F, "nothing that fits is worth its dwords");
+}
 
-  Tally Choice = Plan.choose(*Space);
-  explainWhatStays(A, Choice, Remarks);
-  SmallVector<const DerivedValue *> Moved;
-  SmallVector<ValueId> Scalars;
-  for (unsigned N = 0; N < A.Values.size(); ++N)
-    if (Choice.isRead(N))
-      append_range(Scalars, Moved.emplace_back(&A.Values[N])->Scalars);
-  if (Moved.empty())
-    return false;
+static bool moveToPayload(Function &F, const PassEnvironment &Environment,
+                          const DominatorTree &DT) {
+  CodeGenContext &Context = Environment.getContext();
+  Payload To(Context, F);
+  return moveOut(F, Environment, DT, Context.getCompilerOption(),
+                 /*TakesArguments=*/false, To);
+}
 
-  A.Builder.placeResults(Scalars, Space->getFirstDword());
-  Mover Editor(A.Builder, Space->getFirstDword(), Remarks);
-  for (const DerivedValue *V : Moved)
-    Editor.move(*V);
-  eraseMovedCode(A, Choice);
-  Space->publish(A.Builder);
-  return true;
+bool IGC::moveDerivedConstants(Function &F, const PassEnvironment &Environment,
+                               const DominatorTree &DT) {
+  const CodeGenContext &Context = Environment.getContext();
+  if (!Context.m_DriverInfo.AllowGenUpdateCB(Context.type))
+    return moveNothing(F, "GenUpdateCB is off for this kind of shader, unlike "
+                          "igc-derive-constants");
+  return moveToPayload(F, Environment, DT);
+}
+
+bool IGC::moveDerivedConstants(Module &M, const PassEnvironment &Environment) {
+  CodeGenContext &Context = Environment.getContext();
+  const DerivedConstantsOptions &Driver = Context.getDerivedConstantsOptions();
+  bool Changed = false;
+  MapVector<Function *, Function *> Successors;
+  // A successor goes before its kernel, and so is not visited.
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    DominatorTree DT(F);
+    const char *Obstacle = Driver.Uniforms & DerivedConstantsOptions::Arguments
+                               ? findKernelObstacle(F, Environment)
+                               : "the uniforms do not include 'arguments'";
+    if (Obstacle) {
+      if (!F.arg_empty())
+        remarkOnFunction(F, "no arithmetic on arguments", Obstacle);
+      Changed |= moveToPayload(F, Environment, DT);
+      continue;
+    }
+    CompOptions Modes = getKernelOptions(F, Context.getCompilerOption());
+    KernelParameters To(F, Modes,
+                        std::min(Driver.PayloadDwords, MaxDerivedDwords));
+    Changed |= moveOut(F, Environment, DT, Modes, /*TakesArguments=*/true, To);
+    if (Function *New = To.getSuccessor())
+      Successors[&F] = New;
+  }
+  Environment.replaceFunctions(Successors);
+  return Changed;
 }

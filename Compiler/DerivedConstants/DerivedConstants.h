@@ -1,19 +1,23 @@
-// DerivedConstants.h - Moves constant-buffer arithmetic out of a function.
+// DerivedConstants.h - Moves arithmetic on uniforms out of functions.
 
 #pragma once
 
 namespace llvm {
 class DominatorTree;
 class Function;
+class Module;
 } // namespace llvm
 
 namespace IGC {
 
-class CodeGenContext;
+class PassEnvironment;
 
-/// Adds the arithmetic to the program in \p Context, and has \p F read its
+/// Adds the arithmetic to the program in the context, and has \p F read its
 /// results. Returns whether \p F changed; its control flow never does.
-bool moveDerivedConstants(llvm::Function &F, CodeGenContext &Context,
+bool moveDerivedConstants(llvm::Function &F, const PassEnvironment &Environment,
                           const llvm::DominatorTree &DT);
+
+/// The same for any kind of shader. It may replace kernels by longer ones.
+bool moveDerivedConstants(llvm::Module &M, const PassEnvironment &Environment);
 
 } // namespace IGC

@@ -33,7 +33,7 @@ public:
   struct Outcome {
     OptionSet Read = 0;
     uint64_t Work = 0;
-    uint64_t Dwords = 0;
+    uint64_t Bits = 0;
   };
 
   /// The work leaves out what the GPU does under every choice.
@@ -41,24 +41,24 @@ public:
 
 private:
   void sumWork(const WorkGraph &Graph, ArrayRef<unsigned> Options);
-  void sumDwords(const WorkGraph &Graph, ArrayRef<unsigned> Options);
+  void sumBits(const WorkGraph &Graph, ArrayRef<unsigned> Options);
 
   const OptionSet All;
   /// For each option, those that use it with no other option in between.
   SmallVector<OptionSet, MaxExactOptions> Users;
   /// The work that goes if the GPU computes no option of a set.
   std::vector<uint64_t> WorkSpared;
-  /// The dwords that stay empty if it reads no option of a set.
-  std::vector<uint64_t> DwordsSpared;
+  /// The bits that stay empty if it reads no option of a set.
+  std::vector<uint64_t> BitsSpared;
 };
 
 } // namespace
 
 Summary::Summary(const WorkGraph &Graph, ArrayRef<unsigned> Options)
     : All((1U << Options.size()) - 1), WorkSpared(All + 1),
-      DwordsSpared(All + 1) {
+      BitsSpared(All + 1) {
   sumWork(Graph, Options);
-  sumDwords(Graph, Options);
+  sumBits(Graph, Options);
 }
 
 void Summary::sumWork(const WorkGraph &Graph, ArrayRef<unsigned> Options) {
@@ -78,14 +78,14 @@ void Summary::sumWork(const WorkGraph &Graph, ArrayRef<unsigned> Options) {
   sumOverSubsets(WorkSpared);
 }
 
-void Summary::sumDwords(const WorkGraph &Graph, ArrayRef<unsigned> Options) {
-  std::vector<OptionSet> Readers(Graph.SlotDwords.size());
+void Summary::sumBits(const WorkGraph &Graph, ArrayRef<unsigned> Options) {
+  std::vector<OptionSet> Readers(Graph.SlotBits.size());
   for (unsigned I = 0; I < Options.size(); ++I)
     for (unsigned Slot : Graph.Nodes[Options[I]].Slots)
       Readers[Slot] |= 1U << I;
   for (unsigned Slot = 0; Slot < Readers.size(); ++Slot)
-    DwordsSpared[Readers[Slot]] += Graph.SlotDwords[Slot];
-  sumOverSubsets(DwordsSpared);
+    BitsSpared[Readers[Slot]] += Graph.SlotBits[Slot];
+  sumOverSubsets(BitsSpared);
 }
 
 Summary::Outcome Summary::tryMoving(OptionSet Moved) const {
@@ -95,7 +95,7 @@ Summary::Outcome Summary::tryMoving(OptionSet Moved) const {
       Used |= 1U << I;
   OptionSet Read = Used & Moved, Computed = Used & ~Moved;
   return {Read, WorkSpared[All] - WorkSpared[All & ~Computed],
-          DwordsSpared[All] - DwordsSpared[All & ~Read]};
+          BitsSpared[All] - BitsSpared[All & ~Read]};
 }
 
 Tally derived::searchExactly(const WorkGraph &Graph, ArrayRef<unsigned> Options,
@@ -105,8 +105,8 @@ Tally derived::searchExactly(const WorkGraph &Graph, ArrayRef<unsigned> Options,
   Summary::Outcome Best = Tables.tryMoving(0);
   for (OptionSet Moved = 1; Moved < 1U << Options.size(); ++Moved) {
     Summary::Outcome Trial = Tables.tryMoving(Moved);
-    if (Trial.Dwords <= Budget &&
-        std::pair(Trial.Work, Trial.Dwords) < std::pair(Best.Work, Best.Dwords))
+    if (Trial.Bits <= Budget &&
+        Graph.rank(Trial.Work, Trial.Bits) < Graph.rank(Best.Work, Best.Bits))
       Best = Trial;
   }
 

@@ -11,8 +11,8 @@ namespace IGC::derived {
 /// Each one more doubles the time and the memory.
 constexpr unsigned MaxExactOptions = 16;
 
-/// Moves those of \p Options that leave the least work within \p Budget, in the
-/// fewest dwords. The options are nodes, in descending order.
+/// Moves those of \p Options that rank best within \p Budget. The options are
+/// nodes, in descending order.
 Tally searchExactly(const WorkGraph &Graph, llvm::ArrayRef<unsigned> Options,
                     unsigned Budget);
 

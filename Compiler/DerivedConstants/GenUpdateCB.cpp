@@ -1,10 +1,12 @@
-// GenUpdateCB.cpp - Runs moveDerivedConstants under either pass manager.
+// GenUpdateCB.cpp - Runs moveDerivedConstants as either pass, in either
+// manager.
 
 #include "Compiler/GenUpdateCB.h"
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/DerivedConstants/DerivedConstants.h"
-#include "Compiler/IGCPassSupport.h"
 #include "Compiler/InitializePasses.h"
+#include "Compiler/PassEnvironment.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/InitializePasses.h"
@@ -25,26 +27,49 @@ GenUpdateCB::GenUpdateCB() : FunctionPass(ID) {
 }
 
 void GenUpdateCB::getAnalysisUsage(AnalysisUsage &Usage) const {
-  Usage.addRequired<CodeGenContextWrapper>();
+  PassEnvironment::require(Usage);
   Usage.addRequired<DominatorTreeWrapperPass>();
   Usage.setPreservesCFG();
 }
 
 bool GenUpdateCB::runOnFunction(Function &F) {
-  if (skipFunction(F))
+  // The transform gives optnone a remark.
+  if (!F.hasOptNone() && skipFunction(F))
     return false;
   return moveDerivedConstants(
-      F, getAnalysis<CodeGenContextWrapper>().getContextFor(*F.getParent()),
+      F, PassEnvironment(*this, *F.getParent()),
       getAnalysis<DominatorTreeWrapperPass>().getDomTree());
 }
 
 PreservedAnalyses GenUpdateCBPass::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
-  if (F.hasOptNone() ||
-      !moveDerivedConstants(F, Provider.get(*F.getParent()),
+  if (!moveDerivedConstants(F, PassEnvironment(Provider.get(*F.getParent())),
                             Analyses.getResult<DominatorTreeAnalysis>(F)))
     return PreservedAnalyses::all();
   PreservedAnalyses Preserved;
   Preserved.preserveSet<CFGAnalyses>();
   return Preserved;
+}
+
+namespace {
+
+struct DeriveConstants : LegacyPass<initializeDeriveConstantsPass, ModulePass> {
+  bool runOnModule(Module &M) override {
+    return !skipModule(M) && moveDerivedConstants(M, PassEnvironment(*this, M));
+  }
+};
+
+} // namespace
+
+void initializeDeriveConstantsPass(PassRegistry &Registry) {
+  registerPass<DeriveConstants>(Registry, "igc-derive-constants",
+                                "Move arithmetic on uniforms to the host");
+}
+
+ModulePass *IGC::createDeriveConstantsPass() { return new DeriveConstants(); }
+
+PreservedAnalyses DeriveConstantsPass::run(Module &M, ModuleAnalysisManager &) {
+  return moveDerivedConstants(M, PassEnvironment(Provider.get(M)))
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }

@@ -1,7 +1,6 @@
-// LowerCalls.cpp - Translates LLVM's and the back end's math intrinsics.
+// LowerCalls.cpp - Translates LLVM's intrinsics.
 
 #include "Compiler/DerivedConstants/Lowering.h"
-#include "Compiler/Target/GenISA.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -11,7 +10,7 @@ using namespace IGC;
 using namespace IGC::derived;
 
 /// It goes by name, because only some releases of LLVM have some of these.
-static std::optional<Opcode> getIntrinsicOpcode(StringRef Name) {
+std::optional<Opcode> derived::getIntrinsicOpcode(StringRef Name) {
   return StringSwitch<std::optional<Opcode>>(Name)
       .Case("abs", Opcode::Abs)
       .Case("umin", Opcode::UMin)
@@ -167,18 +166,6 @@ static ValueId lowerSaturatingShift(ValueId X, ValueId Amount, bool IsSigned,
   return B.addSelect(B.addCompare(Opcode::Eq, Back, X), Shifted, Limit);
 }
 
-/// \p Value must be exact in \p Type.
-static ValueId addFloatConstant(double Value, ValueType Type,
-                                ProgramBuilder &B) {
-  APFloat Literal(Value);
-  bool LosesInfo;
-  if (Type != ValueType::F64)
-    Literal.convert(Type == ValueType::F16 ? APFloat::IEEEhalf()
-                                           : APFloat::IEEEsingle(),
-                    APFloat::rmNearestTiesToEven, &LosesInfo);
-  return B.addConstant(Type, Literal.bitcastToAPInt().getZExtValue());
-}
-
 static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
                             ArrayRef<Lanes> Operands, ProgramBuilder &B) {
   StringRef Name = getIntrinsicName(Call);
@@ -206,64 +193,40 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
       return lowerSaturatingShift(X[0], X[1], Name == "sshl.sat", B);
     });
   if (Name == "exp10")
-    return mapOpcode(Opcode::Pow,
-                     {{addFloatConstant(10, Type, B)}, Operands[0]}, B);
+    return mapOpcode(Opcode::Pow, {{B.addFloat(Type, 10)}, Operands[0]}, B);
   if (Name == "canonicalize")
-    return mapOpcode(Opcode::FMul,
-                     {{addFloatConstant(1, Type, B)}, Operands[0]}, B);
+    return mapOpcode(Opcode::FMul, {{B.addFloat(Type, 1)}, Operands[0]}, B);
+  if (Name.consume_front("dx.") || Name.consume_front("spv."))
+    return lowerBuiltin(
+        Call,
+        StringSwitch<StringRef>(Name)
+            .Case("fdot", "dot")
+            .Case("lerp", "mix")
+            .Case("nclamp", "clamp")
+            .Default(isOneOf(Name, "frac rsqrt saturate") ? Name : ""),
+        Operands, B);
   return {};
-}
-
-/// A half goes through float, so that it is rounded only once.
-static ValueId lowerRsq(ValueId X, ProgramBuilder &B) {
-  ValueType Type = B.getType(X);
-  ValueType Wide = Type == ValueType::F16 ? ValueType::F32 : Type;
-  ValueId Root = B.add(Opcode::Sqrt, B.addCast(Opcode::FCast, Wide, X));
-  ValueId Result = B.add(Opcode::FDiv, {addFloatConstant(1, Wide, B), Root});
-  return B.addCast(Opcode::FCast, Type, Result);
-}
-
-static Lanes lowerGenISA(const CallInst &Call, ValueType Type,
-                         ArrayRef<Lanes> Operands, ProgramBuilder &B) {
-  auto Literal = [&](double Value) {
-    return Lanes{addFloatConstant(Value, Type, B)};
-  };
-  switch (getCheckedGenISA(Call)) {
-  case GenISA::BFRev:
-    return mapOpcode(Opcode::BitReverse, Operands, B);
-  case GenISA::UMulH:
-    return mapOpcode(Opcode::UMulH, Operands, B);
-  case GenISA::IMulH:
-    return mapOpcode(Opcode::SMulH, Operands, B);
-  case GenISA::RoundNE:
-    return mapOpcode(Opcode::RoundEven, Operands, B);
-  case GenISA::Rsq:
-    return mapLanes(Operands,
-                    [&](ArrayRef<ValueId> X) { return lowerRsq(X[0], B); });
-  case GenISA::FSat: {
-    Lanes Positive = mapOpcode(Opcode::MaxNum, {Operands[0], Literal(0)}, B);
-    return mapOpcode(Opcode::MinNum, {Positive, Literal(1)}, B);
-  }
-  default:
-    auto Hidden = getHiddenOpcode(Call);
-    return Hidden
-               ? mapOpcode(*getLanewiseOpcode(*Hidden), Operands.drop_back(), B)
-               : Lanes();
-  }
 }
 
 Lanes derived::lowerCall(const CallInst &Call, ArrayRef<Lanes> Operands,
                          ProgramBuilder &B) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Call.hasOperandBundles() || Call.isStrictFP() ||
-      Call.isMustTailCall() || Call.isConvergent())
+      Call.isMustTailCall() || Operands.empty())
     return {};
+  // Clang calls every builtin convergent. In C++, these names may be anything.
+  if (Callee->getCallingConv() == CallingConv::SPIR_FUNC &&
+      !Callee->isIntrinsic())
+    return Call.doesNotAccessMemory()
+               ? lowerBuiltin(Call, getBuiltinName(Call), Operands, B)
+               : Lanes();
+  if (Call.isConvergent())
+    return {};
+  if (Callee->getIntrinsicID() == Intrinsic::not_intrinsic)
+    return lowerGenISA(Call, Operands, B);
   if (const auto *Overflow = dyn_cast<WithOverflowInst>(&Call))
     return lowerWithOverflow(*Overflow, Operands, B);
   std::optional<ValueType> Type = getLaneType(Call.getType());
-  if (!Type)
-    return {};
-  if (Callee->getIntrinsicID() != Intrinsic::not_intrinsic)
-    return lowerIntrinsic(cast<IntrinsicInst>(Call), *Type, Operands, B);
-  return lowerGenISA(Call, *Type, Operands, B);
+  return Type ? lowerIntrinsic(cast<IntrinsicInst>(Call), *Type, Operands, B)
+              : Lanes();
 }

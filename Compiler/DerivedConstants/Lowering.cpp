@@ -24,6 +24,16 @@ Lanes derived::mapLanes(ArrayRef<Lanes> Operands,
   return Result;
 }
 
+Lanes derived::mapTerms(ArrayRef<Lanes> Operands, ProgramBuilder &B,
+                        function_ref<Term(ArrayRef<Term>)> Lower) {
+  return mapLanes(Operands, [&](ArrayRef<ValueId> Ids) {
+    SmallVector<Term, 4> Terms;
+    for (ValueId Id : Ids)
+      Terms.emplace_back(B, Id);
+    return Lower(Terms).id();
+  });
+}
+
 Lanes derived::mapOpcode(Opcode Op, ArrayRef<Lanes> Operands,
                          ProgramBuilder &B) {
   return mapLanes(Operands, [&](ArrayRef<ValueId> X) { return B.add(Op, X); });
@@ -113,14 +123,6 @@ static ValueId lowerCompare(CmpInst::Predicate P, ValueId X, ValueId Y,
   if (auto Op = getCompareOpcode(CmpInst::getSwappedPredicate(P)))
     return B.addCompare(*Op, Y, X);
   return B.addNot(lowerCompare(CmpInst::getInversePredicate(P), X, Y, B));
-}
-
-static ValueType getIntegerType(ValueType T) {
-  if (!isFloat(T))
-    return T;
-  if (T == ValueType::F16)
-    return ValueType::I16;
-  return T == ValueType::F32 ? ValueType::I32 : ValueType::I64;
 }
 
 /// Joins \p Parts into one integer, the first lowest.

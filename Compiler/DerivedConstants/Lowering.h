@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "Compiler/DerivedConstants/ProgramBuilder.h"
+#include "Compiler/DerivedConstants/Term.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -23,12 +23,33 @@ Lanes lowerInstruction(const llvm::Instruction &I,
 Lanes lowerCall(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
                 ProgramBuilder &B);
 
+Lanes lowerGenISA(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
+                  ProgramBuilder &B);
+
+/// Lowers a function of OpenCL C, or one of HLSL by its \p Name in OpenCL.
+Lanes lowerBuiltin(const llvm::CallInst &Call, llvm::StringRef Name,
+                   llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B);
+
+/// Returns the opcode for one of LLVM's intrinsics, such as "sqrt".
+std::optional<Opcode> getIntrinsicOpcode(llvm::StringRef Name);
+
+/// What GenISA and the shading languages share.
+Term lowerRsq(Term X);
+inline Term lowerFraction(Term X) { return X - X.apply(Opcode::Floor); }
+inline Term lowerSaturate(Term X) {
+  return X.apply(Opcode::MaxNum, X.number(0))
+      .apply(Opcode::MinNum, X.number(1));
+}
+
 /// Returns the opcode that does to one lane what an instruction does to each.
 std::optional<Opcode> getLanewiseOpcode(unsigned InstructionOpcode);
 
 /// Calls \p Lower for each lane. A scalar operand serves every lane.
 Lanes mapLanes(llvm::ArrayRef<Lanes> Operands,
                llvm::function_ref<ValueId(llvm::ArrayRef<ValueId>)> Lower);
+
+Lanes mapTerms(llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B,
+               llvm::function_ref<Term(llvm::ArrayRef<Term>)> Lower);
 
 /// Applies \p Op, whose result has the type of its first operand, to each lane.
 Lanes mapOpcode(Opcode Op, llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B);

@@ -23,38 +23,55 @@ static std::shared_ptr<DecodedProgram> makeDecoded(ArrayRef<uint8_t> Bytes,
       DecodedProgram{Bytes.vec(), IndexedProgram(Program)});
 }
 
+static ArrayRef<uint8_t> getProgramBytes(const CodeGenContext &Context) {
+  return {static_cast<uint8_t *>(Context.m_ConstantBufferReplaceShaderPatterns),
+          Context.m_ConstantBufferReplaceShaderPatternsSize};
+}
+
 /// Returns null and an \p Error if the context's program is damaged.
 static std::shared_ptr<DecodedProgram>
 decodeUnlessKnown(const CodeGenContext &Context,
                   std::shared_ptr<DecodedProgram> Known, std::string &Error) {
-  ArrayRef<uint8_t> Bytes(
-      static_cast<uint8_t *>(Context.m_ConstantBufferReplaceShaderPatterns),
-      Context.m_ConstantBufferReplaceShaderPatternsSize);
+  ArrayRef<uint8_t> Bytes = getProgramBytes(Context);
   if (Known && Bytes.equals(Known->Bytes))
     return Known;
   std::optional<Listing> Program = decode(Bytes.data(), Bytes.size(), Error);
   return Program ? makeDecoded(Bytes, *Program) : nullptr;
 }
 
-std::optional<Payload> Payload::open(CodeGenContext &Context,
-                                     const Function &F) {
-  const CompOptions &Options = Context.getCompilerOption();
-  FlushModes Flush = {Options.FloatDenormMode16 == FLOAT_DENORM_FLUSH_TO_ZERO,
-                      Options.FloatDenormMode32 == FLOAT_DENORM_FLUSH_TO_ZERO,
-                      Options.FloatDenormMode64 == FLOAT_DENORM_FLUSH_TO_ZERO};
-  if (!Context.m_ConstantBufferReplaceShaderPatterns ||
-      Context.m_constantPayloadOffsets.DerivedConstantsOffset < 0)
-    return Payload(Context, makeDecoded({}, {Flush, {}, {}}));
+static bool hasProgram(const CodeGenContext &Context) {
+  return Context.m_ConstantBufferReplaceShaderPatterns &&
+         Context.m_constantPayloadOffsets.DerivedConstantsOffset >= 0;
+}
 
+std::pair<unsigned, unsigned>
+Payload::getResults(const CodeGenContext &Context) {
+  if (!hasProgram(Context))
+    return {0, 0};
+  unsigned First =
+      Context.m_constantPayloadOffsets.DerivedConstantsOffset / DwordBytes;
+  // Rather than decode a program of the driver's own, assume the most.
+  const DecodedProgram *Known = Context.DecodedConstants.get();
+  if (!Known || !getProgramBytes(Context).equals(Known->Bytes))
+    return {First, First + MaxDerivedDwords};
+  return {First, First + Known->Program.getResultDwords()};
+}
+
+bool Payload::open() {
+  FlushModes Flush = getFlushModes(Context.getCompilerOption());
+  if (!hasProgram(Context)) {
+    Decoded = makeDecoded({}, {Flush, {}, {}});
+    return true;
+  }
   std::string Error;
-  std::shared_ptr<DecodedProgram> &Decoded = Context.DecodedConstants;
-  Decoded = decodeUnlessKnown(Context, Decoded, Error);
+  Decoded = Context.DecodedConstants =
+      decodeUnlessKnown(Context, Context.DecodedConstants, Error);
   if (Decoded && Decoded->Program.getListing().Flush == Flush)
-    return Payload(Context, Decoded);
+    return true;
   Context.EmitError("cannot extend the context's derived constants: " +
                         (Decoded ? "the denormal modes have changed" : Error),
                     &F);
-  return std::nullopt;
+  return false;
 }
 
 /// Returns one past the last dword that the calls of \p RuntimeValue read.
@@ -71,14 +88,14 @@ static uint64_t findEndOfReads(const Function &RuntimeValue) {
   return End;
 }
 
-bool Payload::avoidDwordsReadBy(const Module &M) {
+bool Payload::recount() {
   if (getProgram().getResultDwords())
     return false;
   unsigned OldStart = getNextDword();
-  for (const Function &F : M) {
-    if (getGenISA(F) != GenISA::RuntimeValue)
+  for (const Function &Each : *F.getParent()) {
+    if (getGenISA(Each) != GenISA::RuntimeValue)
       continue;
-    unsigned End = std::min<uint64_t>(findEndOfReads(F), MaxDerivedDwords);
+    unsigned End = std::min<uint64_t>(findEndOfReads(Each), MaxDerivedDwords);
     if (End > getNextDword())
       Context.m_constantPayloadNextAvailableGRFOffset = End * DwordBytes;
   }
@@ -90,7 +107,7 @@ unsigned Payload::getNextDword() const {
                     DwordBytes);
 }
 
-unsigned Payload::getFirstDword() const {
+std::optional<unsigned> Payload::getFirstDword() const {
   if (!getProgram().getResultDwords())
     return getNextDword();
   return Context.m_constantPayloadOffsets.DerivedConstantsOffset / DwordBytes;
@@ -98,17 +115,26 @@ unsigned Payload::getFirstDword() const {
 
 unsigned Payload::countFreeDwords() const {
   // Results are contiguous, so whatever the driver puts after them ends them.
-  unsigned End = getFirstDword() + getProgram().getResultDwords();
-  if (getNextDword() > End || End >= MaxDerivedDwords)
-    return 0;
-  return MaxDerivedDwords - End;
+  unsigned End = *getFirstDword() + getProgram().getResultDwords();
+  unsigned Size = std::min(Context.getDerivedConstantsOptions().PayloadDwords,
+                           MaxDerivedDwords);
+  return getNextDword() > End || End >= Size ? 0 : Size - End;
+}
+
+Value *Payload::read(IRBuilderBase &B, Type *T, unsigned Dword) {
+  if (const auto &Read = Context.getDerivedConstantsOptions().ReadResult)
+    return Read(B, T, Dword);
+  Function *RuntimeValue =
+      declareGenISA(*B.GetInsertBlock()->getModule(), GenISA::RuntimeValue,
+                    FunctionType::get(T, B.getInt32Ty(), false), T);
+  return B.CreateCall(RuntimeValue, B.getInt32(Dword));
 }
 
 void Payload::publish(const ProgramBuilder &Draft) {
   // What follows takes a dword, so it happens only so many times.
   if (!Draft.hasNewResults())
     return;
-  unsigned First = getFirstDword();
+  unsigned First = *getFirstDword();
   Draft.appendTo(Decoded->Program);
   unsigned End = First + getProgram().getResultDwords();
   const Listing &Program = getProgram().getListing();

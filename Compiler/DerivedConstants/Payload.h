@@ -2,15 +2,10 @@
 
 #pragma once
 
-#include "Compiler/DerivedConstants/ProgramBuilder.h"
+#include "Compiler/DerivedConstants/Destination.h"
 
 #include <memory>
 #include <optional>
-
-namespace llvm {
-class Function;
-class Module;
-} // namespace llvm
 
 namespace IGC {
 class CodeGenContext;
@@ -26,32 +21,34 @@ struct DecodedProgram {
 };
 
 /// Every function, in every run of the pass, adds to the context's one program.
-class Payload {
+class Payload : public Destination {
 public:
-  /// Emits an error and returns nothing if the program cannot be extended.
-  static std::optional<Payload> open(CodeGenContext &Context,
-                                     const llvm::Function &F);
+  Payload(CodeGenContext &Context, const llvm::Function &F)
+      : Context(Context), F(F) {}
 
-  const IndexedProgram &getProgram() const { return Decoded->Program; }
+  /// The dwords that hold results so far: the first, and one past the last.
+  static std::pair<unsigned, unsigned>
+  getResults(const CodeGenContext &Context);
 
-  /// Moves a new program's start past the dwords that \p M already reads, in
-  /// case the context does not know about them. Returns whether it moved.
-  bool avoidDwordsReadBy(const llvm::Module &M);
+  bool open() override;
+  const IndexedProgram &getProgram() const override { return Decoded->Program; }
+  unsigned countFreeDwords() const override;
+  std::optional<unsigned> getFirstDword() const override;
 
-  unsigned getFirstDword() const;
-  unsigned countFreeDwords() const;
+  /// Moves a new program's start past the dwords that the module already reads,
+  /// in case the context does not know about them.
+  bool recount() override;
 
-  /// Adds the new results of \p Draft to the program, and fills in the
-  /// context's fields.
-  void publish(const ProgramBuilder &Draft);
+  llvm::Value *read(llvm::IRBuilderBase &B, llvm::Type *T,
+                    unsigned Dword) override;
+  /// Also fills in the context's fields.
+  void publish(const ProgramBuilder &Draft) override;
 
 private:
-  Payload(CodeGenContext &Context, std::shared_ptr<DecodedProgram> Decoded)
-      : Context(Context), Decoded(std::move(Decoded)) {}
-
   unsigned getNextDword() const;
 
   CodeGenContext &Context;
+  const llvm::Function &F;
   std::shared_ptr<DecodedProgram> Decoded;
 };
 

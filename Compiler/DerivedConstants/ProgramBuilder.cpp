@@ -5,6 +5,8 @@
 #include "common/IR/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
 
 using namespace llvm;
@@ -28,20 +30,52 @@ std::optional<ValueType> derived::getLaneType(Type *T) {
   return std::nullopt;
 }
 
+Type *derived::getIRType(ValueType T, LLVMContext &C) {
+  if (!isFloat(T))
+    return Type::getIntNTy(C, getBits(T));
+  if (T == ValueType::F16)
+    return Type::getHalfTy(C);
+  return T == ValueType::F32 ? Type::getFloatTy(C) : Type::getDoubleTy(C);
+}
+
+Constant *derived::makeConstant(Type *T, uint64_t Bits) {
+  APInt Pattern(T->getScalarSizeInBits(), Bits);
+  if (T->isIntegerTy())
+    return ConstantInt::get(T, Pattern);
+  return ConstantFP::get(T->getContext(),
+                         APFloat(T->getFltSemantics(), Pattern));
+}
+
 ValueId ProgramBuilder::intern(const Operation &O) {
   assert(size() < UINT16_MAX && "the caller ignored isOverfull()");
   HasWideValues |= getDwords(O.Type) == 2;
-  if (std::optional<ValueId> Id = Base->find(O))
+  if (std::optional<ValueId> Id = Base->find(O)) {
+    NumBooleans += O.Type == ValueType::I1;
     return *Id;
+  }
   auto [Entry, IsNew] = Known.try_emplace(makeKey(O), size());
-  if (IsNew)
+  if (IsNew) {
     Added.push_back(O);
+    NumBooleans += O.Type == ValueType::I1;
+  }
   return Entry->second;
 }
 
 void ProgramBuilder::truncate(unsigned Size) {
-  for (; size() > Size; Added.pop_back())
+  for (; size() > Size; Added.pop_back()) {
     Known.erase(makeKey(Added.back()));
+    NumBooleans -= Added.back().Type == ValueType::I1;
+  }
+}
+
+ValueId ProgramBuilder::addFloat(ValueType Type, double Value) {
+  APFloat Literal(Value);
+  bool LosesInfo;
+  if (Type != ValueType::F64)
+    Literal.convert(Type == ValueType::F16 ? APFloat::IEEEhalf()
+                                           : APFloat::IEEEsingle(),
+                    APFloat::rmNearestTiesToEven, &LosesInfo);
+  return addConstant(Type, Literal.bitcastToAPInt().getZExtValue());
 }
 
 ValueId ProgramBuilder::add(Opcode Op, ValueType Type,
@@ -65,7 +99,40 @@ std::optional<uint64_t> ProgramBuilder::getConstant(ValueId Id) const {
   return O.Immediate;
 }
 
-void ProgramBuilder::placeResults(ArrayRef<ValueId> Ids, unsigned FirstDword) {
+/// Replaces the booleans among \p Ids by the words that hold them.
+void ProgramBuilder::packBooleans(MutableArrayRef<ValueId> Ids) {
+  SmallSetVector<unsigned, 32> Booleans;
+  for (ValueId Id : Ids)
+    if (getType(Id) == ValueType::I1 && !getConstant(Id) && !isResult(Id))
+      Booleans.insert(Id);
+  setKeepsDenormals(false);
+  // One that is left over is a word as it is.
+  for (ArrayRef<unsigned> Rest = Booleans.getArrayRef(); Rest.size() > 1;) {
+    ArrayRef<unsigned> Group = Rest.take_front(32);
+    Rest = Rest.drop_front(Group.size());
+    ValueId Zero = addConstant(ValueType::I32, 0), Word = Zero;
+    for (unsigned Bit = 0; Bit < Group.size(); ++Bit) {
+      ValueId Own =
+          addSelect(Group[Bit], addConstant(ValueType::I32, 1U << Bit), Zero);
+      Word = Bit ? add(Opcode::Or, {Word, Own}) : Own;
+    }
+    for (unsigned Bit = 0; Bit < Group.size(); ++Bit)
+      Flags[Group[Bit]] = {Word, 1U << Bit};
+  }
+  for (ValueId &Id : Ids)
+    if (std::optional<Flag> Packed = findFlag(Id))
+      Id = Packed->Word;
+}
+
+std::optional<ProgramBuilder::Flag> ProgramBuilder::findFlag(ValueId Id) const {
+  auto Entry = Flags.find(Id);
+  return Entry == Flags.end() ? std::nullopt : std::optional(Entry->second);
+}
+
+void ProgramBuilder::placeResults(ArrayRef<ValueId> Values,
+                                  std::optional<unsigned> FirstDword) {
+  SmallVector<ValueId> Ids(Values.begin(), Values.end());
+  packBooleans(Ids);
   auto NeedsDwords = [&](ValueId Id) {
     return !getConstant(Id) && !isResult(Id);
   };
@@ -74,9 +141,9 @@ void ProgramBuilder::placeResults(ArrayRef<ValueId> Ids, unsigned FirstDword) {
     NextDword += getDwords(getType(Id));
   };
   for (ValueId Id : make_filter_range(Ids, NeedsDwords)) {
-    if (getDwords(getType(Id)) == 2 && (FirstDword + NextDword) % 2) {
-      // A later result fills the gap if it can. If none can, all that are left
-      // take two dwords, and so one of an odd number is spare.
+    if (getDwords(getType(Id)) == 2 && FirstDword &&
+        (*FirstDword + NextDword) % 2) {
+      // A later result fills the gap if it can.
       const ValueId *Filler = find_if(Ids, [&](ValueId Other) {
         return getDwords(getType(Other)) == 1 && NeedsDwords(Other);
       });

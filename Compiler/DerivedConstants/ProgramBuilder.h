@@ -19,6 +19,8 @@ using Lanes = llvm::SmallVector<ValueId, 4>;
 
 /// Returns the type of the lanes of \p T, or nothing if no program can hold it.
 std::optional<ValueType> getLaneType(llvm::Type *T);
+llvm::Type *getIRType(ValueType T, llvm::LLVMContext &C);
+llvm::Constant *makeConstant(llvm::Type *T, uint64_t Bits);
 
 /// Drafts one function's additions to a program, without copying the program.
 class ProgramBuilder {
@@ -28,6 +30,7 @@ public:
 
   /// Holds for the operations that are added from now on.
   void setKeepsDenormals(bool Keeps) { KeepsDenormals = Keeps; }
+  bool keepsDenormals() const { return KeepsDenormals; }
 
   ValueId add(Opcode Op, ValueType Type, llvm::ArrayRef<ValueId> Operands);
   /// The result has the type of the first operand.
@@ -38,6 +41,8 @@ public:
   ValueId addConstant(ValueType Type, uint64_t Bits) {
     return addInput(Opcode::Constant, Type, Bits & getMask(getBits(Type)));
   }
+  /// \p Value must be exact in \p Type.
+  ValueId addFloat(ValueType Type, double Value);
   ValueId addCompare(Opcode Op, ValueId A, ValueId B) {
     return add(Op, ValueType::I1, {A, B});
   }
@@ -52,9 +57,12 @@ public:
     return getType(A) == Type ? A : add(Op, Type, A);
   }
 
-  /// The operations added since it became true must not feed a result. A
-  /// 64-bit one may need another, to pad with.
-  bool isOverfull() const { return size() + HasWideValues > MaxOperations; }
+  /// The operations added since it became true must not feed a result. It
+  /// leaves room to pad a 64-bit result, and to pack the booleans.
+  bool isOverfull() const {
+    return size() + HasWideValues + (NumBooleans ? 2 * NumBooleans + 33 : 0) >
+           MaxOperations;
+  }
 
   unsigned size() const { return BaseSize + Added.size(); }
   /// Takes back the operations added since size() was \p Size.
@@ -66,9 +74,19 @@ public:
   bool isResult(ValueId Id) const {
     return Base->findResult(Id) || NewResults.count(Id);
   }
-  /// Gives dwords to those of \p Ids that need them, so that each 64-bit one
-  /// starts at an even dword. The results start at \p FirstDword.
-  void placeResults(llvm::ArrayRef<ValueId> Ids, unsigned FirstDword);
+  /// Gives dwords to those of \p Ids that need them, and booleans a bit each.
+  /// If the results start at a \p FirstDword, each 64-bit one is at an even
+  /// one.
+  void placeResults(llvm::ArrayRef<ValueId> Ids,
+                    std::optional<unsigned> FirstDword);
+  unsigned getResultDwords() const { return NextDword; }
+
+  struct Flag {
+    ValueId Word;
+    uint32_t Mask;
+  };
+  /// Returns the result that holds \p Id, if it shares one with other booleans.
+  std::optional<Flag> findFlag(ValueId Id) const;
   /// Returns the first dword of \p Id among the results.
   unsigned getDword(ValueId Id) const {
     return Base->findResult(Id).value_or(NewResults.lookup(Id));
@@ -85,6 +103,7 @@ private:
                          : Added[Id - BaseSize];
   }
   ValueId intern(const Operation &O);
+  void packBooleans(llvm::MutableArrayRef<ValueId> Ids);
   std::vector<bool> findLiveOperations() const;
 
   const IndexedProgram *Base;
@@ -94,7 +113,9 @@ private:
   llvm::DenseMap<OperationKey, ValueId> Known;
   /// The first dword of each.
   llvm::MapVector<unsigned, unsigned> NewResults;
+  llvm::DenseMap<unsigned, Flag> Flags;
   unsigned NextDword;
+  unsigned NumBooleans = 0;
   bool KeepsDenormals = false;
   bool HasWideValues = false;
 };

@@ -1,8 +1,9 @@
-// Roots.h - Finds the instructions whose values the driver knows at a draw.
+// Roots.h - Finds the values that the driver knows at a draw.
 
 #pragma once
 
 #include "Compiler/DerivedConstants/Runtime/Listing.h"
+#include "Compiler/Uniforms.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/DenseMap.h"
@@ -11,15 +12,15 @@
 #include <optional>
 
 namespace llvm {
+class CallInst;
 class DataLayout;
-class Instruction;
+class Function;
 class LoadInst;
-class Value;
 } // namespace llvm
 
 namespace IGC::derived {
 
-/// A read of a constant buffer, or of a resource's dimensions.
+/// A uniform, or a read of a resource's dimensions.
 struct Root {
   /// One Load or ResInfo for each lane, or none if there is an obstacle.
   llvm::SmallVector<Operation, 4> Inputs;
@@ -27,22 +28,52 @@ struct Root {
   const char *Obstacle = nullptr;
 };
 
+/// What the context says of one function's uniforms.
+struct RootScope {
+  const DerivedConstantsOptions &Driver;
+  unsigned InlineSlot;
+  /// The dwords of the payload that hold results already.
+  unsigned FirstResult, EndOfResults;
+  /// Whether results can be passed as the arguments are.
+  bool TakesArguments;
+};
+
 class RootFinder {
 public:
-  RootFinder(const llvm::DataLayout &DL, unsigned InlineSlot)
-      : DL(DL), InlineSlot(InlineSlot) {}
+  RootFinder(const llvm::Function &F, const RootScope &Scope);
 
-  /// Returns nothing if \p I is no such read.
-  std::optional<Root> match(const llvm::Instruction &I);
+  /// Returns nothing if \p V does not even look like a uniform.
+  std::optional<Root> match(const llvm::Value &V);
 
 private:
+  /// A pointer as a constant distance from a global, a parameter, or null.
+  struct Place {
+    const llvm::Value *Base = nullptr;
+    std::optional<llvm::APInt> Offset;
+  };
+
+  bool has(DerivedConstantsOptions::Spelling S) const {
+    return Scope.Driver.Uniforms & S;
+  }
+  Root read(const UniformBlock &Block, uint64_t Offset, llvm::Type *T) const;
+  Root read(const UniformAddress &Start, const llvm::LoadInst &Load);
   std::optional<Root> matchLoad(const llvm::LoadInst &Load);
-  std::optional<llvm::APInt> findOffset(const llvm::Value *Pointer);
+  std::optional<Root> matchGenISA(const llvm::CallInst &Call) const;
+  std::optional<Root> matchPushConstant(const llvm::CallInst &Call) const;
+  std::optional<Root> matchBindless(const llvm::CallInst &Call) const;
+  Root matchResInfo(const llvm::CallInst &Call) const;
+  std::optional<unsigned> findPushedDword(const llvm::Value &V) const;
+  Place findPlace(const llvm::Value *Pointer);
 
   const llvm::DataLayout &DL;
-  unsigned InlineSlot;
+  const RootScope Scope;
+  const bool HasGPUAddressSpaces;
   /// Remembered, so that many loads along one chain of GEPs take linear time.
-  llvm::DenseMap<const llvm::Value *, std::optional<llvm::APInt>> Offsets;
+  llvm::DenseMap<const llvm::Value *, Place> Places;
+  /// The members of cbuffers, listed at the first load of a global.
+  std::optional<
+      llvm::DenseMap<const llvm::Value *, std::optional<UniformAddress>>>
+      Members;
 };
 
 } // namespace IGC::derived

@@ -6,9 +6,8 @@
 
 namespace IGC::derived {
 
-/// The choice takes at most \p Budget dwords. It saves the most if everything
-/// fits, or if at most 16 nodes are worth trying. Otherwise it is the best that
-/// a search of linear length finds.
+/// The choice takes at most \p Budget bits. It ranks best if at most 16 nodes
+/// are worth trying, and otherwise comes from a search of linear length.
 Tally selectMoves(const WorkGraph &Graph, unsigned Budget);
 
 } // namespace IGC::derived

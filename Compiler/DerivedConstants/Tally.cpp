@@ -11,33 +11,33 @@ static bool crossesZero(unsigned &Count, int Change) {
   return Count == (Change > 0 ? 1 : 0);
 }
 
-unsigned WorkGraph::countDwords(unsigned N) const {
-  unsigned Dwords = 0;
+unsigned WorkGraph::countBits(unsigned N) const {
+  unsigned Bits = 0;
   for (unsigned Slot : Nodes[N].Slots)
-    Dwords += SlotDwords[Slot];
-  return Dwords;
+    Bits += SlotBits[Slot];
+  return Bits;
 }
 
 Tally::Tally(const WorkGraph &Graph)
     : Graph(&Graph), Moved(Graph.Nodes.size()), Uses(Graph.Nodes.size()),
-      SlotReaders(Graph.SlotDwords.size()) {
+      SlotReaders(Graph.SlotBits.size()) {
   for (unsigned N = 0; N < Graph.Nodes.size(); ++N)
     if (Graph.Nodes[N].Escapes && crossesZero(Uses[N], +1))
       countComputation(N, +1);
 }
 
-unsigned Tally::countMissingDwords(unsigned N) const {
+unsigned Tally::countMissingBits(unsigned N) const {
   unsigned Missing = 0;
   for (unsigned Slot : Graph->Nodes[N].Slots)
     if (!SlotReaders[Slot])
-      Missing += Graph->SlotDwords[Slot];
+      Missing += Graph->SlotBits[Slot];
   return Missing;
 }
 
 void Tally::countReaders(unsigned N, int Change) {
   for (unsigned Slot : Graph->Nodes[N].Slots)
     if (crossesZero(SlotReaders[Slot], Change))
-      Dwords += Change * Graph->SlotDwords[Slot];
+      Bits += Change * Graph->SlotBits[Slot];
 }
 
 unsigned Tally::countComputation(unsigned N, int Change) {

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -23,10 +24,18 @@ struct WorkGraph {
   };
 
   std::vector<Node> Nodes;
-  std::vector<uint8_t> SlotDwords;
+  /// A boolean takes one bit, and anything else whole dwords.
+  std::vector<uint8_t> SlotBits;
+  /// The work that a dword must save.
+  unsigned LeastGain = 1;
 
-  /// The dwords that moving only \p N takes.
-  unsigned countDwords(unsigned N) const;
+  /// The bits that moving only \p N takes.
+  unsigned countBits(unsigned N) const;
+
+  /// Of two choices, the better has the lower rank.
+  std::array<uint64_t, 3> rank(uint64_t Work, uint64_t Bits) const {
+    return {Work + LeastGain * ((Bits + 31) / 32), Work, Bits};
+  }
 };
 
 /// A node is used if it escapes, or if a node that the GPU computes has it as
@@ -40,16 +49,17 @@ public:
   /// Moves \p N, or moves it back. Returns the number of nodes that it touched.
   unsigned toggle(unsigned N);
 
+  const WorkGraph &getGraph() const { return *Graph; }
   bool isMoved(unsigned N) const { return Moved[N]; }
   bool isComputed(unsigned N) const { return Uses[N] && !Moved[N]; }
   bool isRead(unsigned N) const { return Uses[N] && Moved[N]; }
 
-  /// The dwords of the slots of \p N that no node fills yet.
-  unsigned countMissingDwords(unsigned N) const;
+  /// The bits of the slots of \p N that no node fills yet.
+  unsigned countMissingBits(unsigned N) const;
 
   /// The work that is left on the GPU.
   uint64_t getWork() const { return Work; }
-  unsigned getDwords() const { return Dwords; }
+  unsigned getBits() const { return Bits; }
 
 private:
   void countReaders(unsigned N, int Change);
@@ -60,7 +70,7 @@ private:
   std::vector<unsigned> Uses;
   std::vector<unsigned> SlotReaders;
   uint64_t Work = 0;
-  unsigned Dwords = 0;
+  unsigned Bits = 0;
 };
 
 } // namespace IGC::derived

@@ -18,10 +18,20 @@ static bool isFloatDivision(const Instruction &I) {
 }
 
 static Unit getCallUnit(const CallBase &Call) {
+  if (StringRef Builtin = getBuiltinName(Call);
+      !Builtin.empty() && Call.doesNotAccessMemory()) {
+    if (Builtin.consume_front("native_") || Builtin.consume_front("half_"))
+      return Unit::Math;
+    if (Builtin.consume_front("convert_") ||
+        isOneOf(Builtin, "abs fabs copysign min max fmin fmax clamp floor ceil "
+                         "trunc rint mad fma mix dot mul24 mad24"))
+      return Unit::Simple;
+  }
   if (!Call.getIntrinsicID())
     return getInfo(getCalledGenISA(Call)).Unit;
   StringRef Name = getIntrinsicName(Call);
-  if (isOneOf(Name, "sqrt sin cos exp exp2 exp10 log log2 log10"))
+  if (isOneOf(Name, "sqrt sin cos exp exp2 exp10 log log2 log10 dx.rsqrt "
+                    "spv.rsqrt"))
     return Unit::Math;
   if (isOneOf(Name, "pow powi tan asin acos atan atan2 sinh cosh tanh"))
     return Unit::Sequence;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/GenUpdateCB.h"
 #include "Compiler/InitializePasses.h"
 #include "Compiler/LegalizationPass.hpp"
@@ -20,11 +21,11 @@ template <typename TwinT> struct PassEntry {
 
   llvm::StringRef Name;
   void (*Initialize)(llvm::PassRegistry &);
-  /// If set, the pipeline has the pass only when this regkey is.
-  bool Regkeys::*OnlyIf = nullptr;
+  /// If set, the pipeline has the pass only when this holds.
+  bool (*OnlyIf)(const CodeGenContext &) = nullptr;
 
   bool isInPipeline(const CodeGenContext &Context) const {
-    return !OnlyIf || Context.getRegkeys().*OnlyIf;
+    return !OnlyIf || OnlyIf(Context);
   }
 };
 
@@ -33,10 +34,18 @@ template <typename VisitorT> void forEachPass(VisitorT Visit) {
   Visit(PassEntry<GenOptLegalizerPass>{"GenOptLegalizer",
                                        initializeGenOptLegalizerPass});
   // Before divisions are expanded, so that the CPU does them exactly.
+  Visit(PassEntry<DeriveConstantsPass>{
+      "igc-derive-constants", initializeDeriveConstantsPass,
+      [](const CodeGenContext &Context) -> bool {
+        return Context.getDerivedConstantsOptions().Uniforms &
+               DerivedConstantsOptions::Arguments;
+      }});
   Visit(PassEntry<GenUpdateCBPass>{"GenUpdateCB", initializeGenUpdateCBPass});
-  Visit(PassEntry<GenFDIVEmulationPass>{"GenFDIVEmulation",
-                                        initializeGenFDIVEmulationPass,
-                                        &Regkeys::EmulateFDIV});
+  Visit(PassEntry<GenFDIVEmulationPass>{
+      "GenFDIVEmulation", initializeGenFDIVEmulationPass,
+      [](const CodeGenContext &Context) -> bool {
+        return Context.getRegkeys().EmulateFDIV;
+      }});
   Visit(PassEntry<IGC::LICMPass>{"igc-licm", initializeIGCLICMPass});
   // After LICM, whose promotion of memory can make a phi of an aggregate.
   Visit(PassEntry<BreakStructPhiNodesPass>{"break-struct-phi-nodes",

@@ -54,6 +54,18 @@ inline llvm::StringRef getIntrinsicName(const llvm::Value &V) {
   return ID ? llvm::Intrinsic::getBaseName(ID).split('.').second : "";
 }
 
+/// Returns "sqrt" for a call of the declared function `_Z4sqrtd`.
+inline llvm::StringRef getBuiltinName(const llvm::CallBase &Call) {
+  const llvm::Function *Callee = Call.getCalledFunction();
+  llvm::StringRef Name =
+      Callee && Callee->isDeclaration() ? Callee->getName() : "";
+  size_t Length = 0;
+  if (!Name.consume_front("_Z") || Name.consumeInteger(10, Length) ||
+      Length >= Name.size() || Call.isMustTailCall())
+    return "";
+  return Name.take_front(Length);
+}
+
 /// \p List has words that spaces separate.
 inline bool isOneOf(llvm::StringRef Word, llvm::StringRef List) {
   return !Word.empty() && llvm::is_contained(llvm::split(List, ' '), Word);

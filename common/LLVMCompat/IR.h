@@ -42,12 +42,29 @@ inline llvm::Type *getPointeeType(llvm::PointerType *T) {
   return T->getNumContainedTypes() ? T->getContainedType(0) : nullptr;
 }
 
+/// Returns "dx.CBuffer" for that target type, and "" for any other kind.
+inline llvm::StringRef getTargetTypeName([[maybe_unused]] llvm::Type *T) {
+#if LLVM_VERSION_MAJOR >= 16
+  if (T->isTargetExtTy())
+    return T->getTargetExtName();
+#endif
+  return "";
+}
+
 /// Unlike llvm::Triple, it parses nothing.
 inline llvm::StringRef getTripleName(const llvm::Module &M) {
 #if LLVM_VERSION_MAJOR >= 21
   return M.getTargetTriple().str();
 #else
   return M.getTargetTriple();
+#endif
+}
+
+inline void setTripleName(llvm::Module &M, llvm::StringRef Name) {
+#if LLVM_VERSION_MAJOR >= 21
+  M.setTargetTriple(llvm::Triple(Name));
+#else
+  M.setTargetTriple(Name);
 #endif
 }
 

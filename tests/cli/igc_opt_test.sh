@@ -96,6 +96,23 @@ fi
 "$igc_opt" --cb-program=- -disable-output tint.bc | grep -q IGDC || fail "no program"
 "$igc_opt" --cb-program=/dev/null -o /dev/null tint.bc
 
+# Each kernel has a program of its own, whatever its name.
+for name in plain ../odd; do
+  echo "define spir_kernel void @\"$name\"(i32 %n, i32* %p) {
+    %r = mul i32 %n, %n
+    store i32 %r, i32* %p
+    ret void
+  }"
+done >kernels.ll
+refuses "add --kernel-programs" -igc-pipeline -igc-uniforms=arguments --cb-program=one kernels.ll
+"$igc_opt" -igc-pipeline -igc-uniforms=hlsl,arguments --kernel-programs=a/b kernels.ll -o /dev/null
+[[ -s a/b/plain.cb && -s a/b/%2E%2E%2Fodd.cb ]] || fail "a kernel's program is missing"
+"$igc_opt" -igc-derive-constants -igc-uniforms=arguments -igc-least-gain=2 --kernel-programs=none \
+  kernels.ll -o /dev/null
+rmdir none || fail "a multiplication was worth two additions"
+refuses "129 is more than 128" -igc-payload-dwords=129 kernels.ll
+refuses "15 is more than 14" -igc-readable-buffers=0,15 kernels.ll
+
 # A write that fails half way leaves both old files, and no other.
 mkdir 100%
 echo old | tee 100%/module >100%/program

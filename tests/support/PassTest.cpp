@@ -209,6 +209,8 @@ bool PassChecker::transform(Outcome &Result, const Transform &Apply,
     Options.Allowed.AllowsNewReads = false;
     EXPECT_EQ(check::listIllegalInstructions(M, Context), "") << Result.Text;
   }
+  if (ExpectsLegalOutput || AllowsSplitting)
+    check::allowSplitting(Context, Options);
   Result.Machine = Options.Machine;
   if (ChecksBehavior) {
     Result.NumCompared =

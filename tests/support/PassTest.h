@@ -122,6 +122,8 @@ protected:
 
   /// Also allows division its bounds, and forbids reading any new byte.
   bool ExpectsLegalOutput = false;
+  /// Lets derived constants divide inexactly and regroup, as that does too.
+  bool AllowsSplitting = false;
   /// Turn this off only where the pass is meant to change behavior.
   bool ChecksBehavior = true;
   /// Turn this off only for a utility that is not meant to run twice.

@@ -160,6 +160,7 @@ static Findings checkFunctions(const Comparison &Versions, Module &M,
         Result.Notes += "note: @" + F.getName().str() +
                         ": not legalized, because !igc.functions omits it\n";
   }
+  allowSplitting(Context, Options);
   checkChosen(Versions, Options, Steps, Result);
   return Result;
 }

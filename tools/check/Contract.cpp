@@ -2,6 +2,7 @@
 
 #include "tools/check/Contract.h"
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/LegalTarget.h"
 
 #include "llvm/IR/ModuleSlotTracker.h"
@@ -54,30 +55,39 @@ std::string listIllegalInstructions(Module &M, CodeGenContext &Context) {
   return List;
 }
 
+static bool hasDerivedConstants(const CodeGenContext &Context) {
+  return Context.m_constantPayloadOffsets.DerivedConstantsOffset >= 0 ||
+         any_of(*Context.getModule(),
+                [](const Function &F) { return !getKernelProgram(F).empty(); });
+}
+
 void useDerivedConstants(CodeGenContext &Context, Environment &Machine) {
-  int Offset = Context.m_constantPayloadOffsets.DerivedConstantsOffset;
-  if (Offset < 0 || !Context.m_ConstantBufferReplaceShaderPatternsSize)
+  if (!hasDerivedConstants(Context))
     return;
   const CompOptions &Modes = Context.getCompilerOption();
   Machine.Floats.FlushesHalf = Modes.FloatDenormMode16 != FLOAT_DENORM_RETAIN;
   Machine.Floats.FlushesFloat = Modes.FloatDenormMode32 != FLOAT_DENORM_RETAIN;
   Machine.Floats.FlushesDouble = Modes.FloatDenormMode64 != FLOAT_DENORM_RETAIN;
 
-  Machine.FillPayload = [&Context, Offset](ConstantBuffers &Buffers,
-                                           std::vector<uint32_t> &Payload) {
-    void *Pointers[NumConstantBuffers];
-    for (unsigned Id = 0; Id < NumConstantBuffers; ++Id) {
-      Buffers[Id].resize(std::max<size_t>(
-          Buffers[Id].size(), Context.m_ConstantBufferBytesRead[Id]));
-      Pointers[Id] = Buffers[Id].data();
-    }
-    Payload.resize(std::max<size_t>(
-        Payload.size(), Context.m_constantPayloadNextAvailableGRFOffset / 4));
-    FoldDerivedConstant(
-        static_cast<char *>(Context.m_ConstantBufferReplaceShaderPatterns),
-        Context.m_ConstantBufferReplaceShaderPatternsSize, Pointers,
-        getResourceInfo, Payload.data() + Offset / 4);
-  };
+  int Offset = Context.m_constantPayloadOffsets.DerivedConstantsOffset;
+  if (Offset < 0)
+    return;
+  // Without a program that opens, the shader reads other values, and fails.
+  std::string Ignored;
+  Machine.PayloadProgram = DerivedConstantsProgram::decode(
+      Context.m_ConstantBufferReplaceShaderPatterns,
+      Context.m_ConstantBufferReplaceShaderPatternsSize, Ignored);
+  Machine.FirstResult = Offset / 4;
+}
+
+void allowSplitting(CodeGenContext &Context, CheckOptions &Options) {
+  if (!hasDerivedConstants(Context))
+    return;
+  Options.AllowsRegrouping = true;
+  Options.IsRelaxed |= Context.getCompilerOption().FastRelaxedMath;
+  if (!std::exchange(Options.AllowsInexactDivision, true))
+    Options.Machine.Floats.RoundsCorrectly =
+        PassEnvironment(Context).asksForCorrectRounding();
 }
 
 } // namespace IGC::check

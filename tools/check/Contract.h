@@ -25,4 +25,8 @@ std::string listIllegalInstructions(llvm::Module &M, CodeGenContext &Context);
 /// results, and makes the machine flush the denormals that the program does.
 void useDerivedConstants(CodeGenContext &Context, Environment &Machine);
 
+/// If constants were derived, allows a division its bounds, and sums and
+/// products the grouping that their flags do. Call it last.
+void allowSplitting(CodeGenContext &Context, CheckOptions &Options);
+
 } // namespace IGC::check

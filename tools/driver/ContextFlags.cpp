@@ -139,7 +139,63 @@ cl::opt<unsigned> RegisterBudget(
     cl::desc("Live dwords for each lane (default: the platform's)"),
     cl::cat(getFlagCategory()));
 
+using Spelling = DerivedConstantsOptions::Spelling;
+
+cl::list<Spelling> Uniforms(
+    "igc-uniforms", cl::CommaSeparated, cl::cat(getFlagCategory()),
+    cl::desc("What derived constants are made from (default buffers)"),
+    cl::values(
+        clEnumValN(Spelling::Buffers, "buffers", "direct constant buffers"),
+        clEnumValN(Spelling::PushConstants, "push-constants", "RuntimeValue"),
+        clEnumValN(Spelling::Bindless, "bindless", "bindless constant buffers"),
+        clEnumValN(Spelling::HLSL, "hlsl", "clang's cbuffers"),
+        clEnumValN(Spelling::Arguments, "arguments",
+                   "what a kernel takes by value")));
+
+/// Refuses a number above \p Most.
+template <unsigned Most> struct BoundedParser : cl::parser<unsigned> {
+  using parser::parser;
+
+  bool parse(cl::Option &Flag, StringRef Name, StringRef Text,
+             unsigned &Value) {
+    return parser::parse(Flag, Name, Text, Value) ||
+           (Value > Most && Flag.error(Text + " is more than " + Twine(Most)));
+  }
+};
+
+cl::opt<unsigned, false, BoundedParser<MaxDerivedDwords>> PayloadDwords(
+    "igc-payload-dwords", cl::ZeroOrMore, cl::init(MaxDerivedDwords),
+    cl::value_desc("N"), cl::cat(getFlagCategory()),
+    cl::desc("The size of the payload for derived constants (default 128)"));
+
+cl::opt<unsigned> LeastGain(
+    "igc-least-gain", cl::ZeroOrMore, cl::init(1), cl::value_desc("cost"),
+    cl::cat(getFlagCategory()),
+    cl::desc(
+        "The additions that a dword of the payload must save (default 1)"));
+
+cl::list<unsigned, bool, BoundedParser<NumConstantBuffers - 1>> Readable(
+    "igc-readable-buffers", cl::CommaSeparated, cl::value_desc("slot,..."),
+    cl::cat(getFlagCategory()),
+    cl::desc("The constant buffers that the CPU may read (default all)"));
+
 } // namespace
+
+static DerivedConstantsOptions getDerivedConstantsOptions() {
+  DerivedConstantsOptions Options;
+  if (!Uniforms.empty())
+    Options.Uniforms = 0;
+  for (Spelling Each : Uniforms)
+    Options.Uniforms |= Each;
+  Options.PayloadDwords = PayloadDwords;
+  Options.LeastGain = LeastGain;
+  if (!Readable.empty())
+    Options.MayRead = [](const UniformBlock &Block) {
+      return Block.Kind != UniformBlock::ConstantBuffer ||
+             is_contained(Readable, Block.Id);
+    };
+  return Options;
+}
 
 ContextSettings IGC::getSettingsFromFlags() {
   ContextSettings Settings;
@@ -161,5 +217,6 @@ ContextSettings IGC::getSettingsFromFlags() {
   Settings.RetainDenormals = RetainDenormals;
   if (RegisterBudget.getNumOccurrences())
     Settings.RegisterBudget = RegisterBudget;
+  Settings.Derived = getDerivedConstantsOptions();
   return Settings;
 }

@@ -1,9 +1,11 @@
-// Main.cpp - igc_fold evaluates a derived-constants program, or prints it.
+// Main.cpp - igc_fold evaluates a derived-constants program, or writes it out.
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
+#include "common/LLVMCompat/IR.h"
 #include "tools/driver/Flags.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -22,6 +24,26 @@ static cl::opt<std::string> ProgramPath(cl::Positional, cl::Required,
 
 static cl::opt<bool> Dump("dump", cl::cat(Category),
                           cl::desc("Print the program instead of running it"));
+
+static cl::opt<std::string> FunctionName(
+    "emit-llvm", cl::cat(Category), cl::value_desc("NAME"), cl::ValueOptional,
+    cl::desc("Print it as a function of LLVM IR (default: derive)"));
+static cl::opt<std::string> TripleName("triple", cl::cat(Category),
+                                       cl::desc("The function's target"));
+static cl::opt<unsigned>
+    AddressSpace("addrspace", cl::cat(Category), cl::value_desc("N"),
+                 cl::desc("That of the function's pointers (default 0)"));
+
+static cl::opt<std::string>
+    PushConstantsPath("push-constants", cl::cat(Category),
+                      cl::value_desc("FILE"),
+                      cl::desc("The bytes of the payload (default: zeros)"));
+static cl::list<std::string> ArgumentFlags(
+    "arg", cl::cat(Category), cl::value_desc("N:FILE"),
+    cl::desc("The bytes of a kernel's argument (default: zeros)"));
+static cl::list<std::string>
+    BindlessFlags("bindless", cl::cat(Category), cl::value_desc("HANDLE:FILE"),
+                  cl::desc("The bytes of a bindless buffer (default: zeros)"));
 
 static cl::list<std::string> ResInfoFlags(
     "resinfo", cl::cat(Category), cl::value_desc("{texture|uav}ID:LOD:X,Y,Z,W"),
@@ -57,14 +79,30 @@ static std::unique_ptr<MemoryBuffer> readFile(StringRef Path) {
   return std::move(*File);
 }
 
-static DerivedConstantsProgram readProgram(StringRef Path) {
-  std::unique_ptr<MemoryBuffer> File = readFile(Path);
+static DerivedConstantsProgram decode(StringRef Bytes) {
   std::string Error;
-  auto Program = DerivedConstantsProgram::decode(File->getBufferStart(),
-                                                 File->getBufferSize(), Error);
+  auto Program =
+      DerivedConstantsProgram::decode(Bytes.data(), Bytes.size(), Error);
   if (!Program)
-    fail(Path, Error);
+    fail(ProgramPath, Error);
   return *Program;
+}
+
+static void emit(StringRef Bytes) {
+  LLVMContext Context;
+  Module M("", Context);
+  compat::setTripleName(M, TripleName);
+  // A pointer's type has 24 bits for it.
+  if (!isUInt<24>(AddressSpace))
+    fail("--addrspace=" + Twine(AddressSpace),
+         "there is no such address space");
+  Expected<Function *> F = emitProgramFunction(
+      arrayRefFromStringRef(Bytes), M,
+      FunctionName.empty() ? "derive" : StringRef(FunctionName),
+      {AddressSpace});
+  if (!F)
+    fail(ProgramPath, toString(F.takeError()));
+  outs() << M;
 }
 
 static bool parseResInfo(StringRef Text, ResInfoTable &Table) {
@@ -87,12 +125,35 @@ static void evaluate(const DerivedConstantsProgram &Program,
                      ArrayRef<std::unique_ptr<BufferFlag>> BufferFlags) {
   DrawBindings Bindings;
   std::vector<std::unique_ptr<MemoryBuffer>> Files;
-  for (unsigned I = 0; I < NumConstantBuffers; ++I) {
-    if (!BufferFlags[I]->Path.getNumOccurrences())
-      continue;
-    MemoryBuffer &File = *Files.emplace_back(readFile(BufferFlags[I]->Path));
-    Bindings.Buffers[I] = {File.getBufferStart(), File.getBufferSize()};
-  }
+  auto Open = [&](StringRef Path) {
+    MemoryBuffer &File = *Files.emplace_back(readFile(Path));
+    return DrawBindings::Buffer{File.getBufferStart(), File.getBufferSize()};
+  };
+  auto OpenAll = [&](const cl::list<std::string> &Flags) {
+    std::map<uint32_t, DrawBindings::Buffer> Buffers;
+    for (StringRef Flag : Flags) {
+      auto [Number, Path] = Flag.split(':');
+      uint32_t Id;
+      if (Number.getAsInteger(0, Id) || Path.empty())
+        fail("--" + Flags.ArgStr + "=" + Flag, "expected a form like 2:file");
+      Buffers[Id] = Open(Path);
+    }
+    return Buffers;
+  };
+  for (unsigned I = 0; I < NumConstantBuffers; ++I)
+    if (BufferFlags[I]->Path.getNumOccurrences())
+      Bindings.Buffers[I] = Open(BufferFlags[I]->Path);
+  if (PushConstantsPath.getNumOccurrences())
+    Bindings.PushConstants = Open(PushConstantsPath);
+  auto Arguments = OpenAll(ArgumentFlags), Bindless = OpenAll(BindlessFlags);
+  for (const auto &[Block, Bytes] : Program.getInputs())
+    if (Block.Kind == UniformBlock::Argument) {
+      Bindings.Arguments.resize(Block.Id + 1);
+      Bindings.Arguments[Block.Id] = Arguments[Block.Id];
+    }
+  Bindings.GetBindlessBuffer = [&](uint32_t Handle) {
+    return Bindless[Handle];
+  };
 
   ResInfoTable Table;
   for (const std::string &Flag : ResInfoFlags)
@@ -118,11 +179,13 @@ int main(int Argc, char **Argv) {
   parseFlags(Argc, Argv,
              "Evaluates a derived-constants program, one dword a line\n");
 
-  DerivedConstantsProgram Program = readProgram(ProgramPath);
+  std::unique_ptr<MemoryBuffer> File = readFile(ProgramPath);
   if (Dump)
-    outs() << Program.print();
+    outs() << decode(File->getBuffer()).print();
+  else if (FunctionName.getNumOccurrences())
+    emit(File->getBuffer());
   else
-    evaluate(Program, BufferFlags);
+    evaluate(decode(File->getBuffer()), BufferFlags);
 
   outs().flush();
   if (std::error_code Error = outs().error()) {

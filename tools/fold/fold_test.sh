@@ -4,6 +4,7 @@ set -euo pipefail
 
 fold=$PWD/$1
 stored=$PWD/$2
+blocks=$PWD/$3
 cd "$TEST_TMPDIR"
 
 # usage: expect STATUS PATTERN ARGUMENTS...
@@ -18,7 +19,11 @@ expect() {
   fi
 }
 
-printf '%b' "$(sed -E 's/#.*//; s/([0-9a-f]{2})/\\x\1/g' "$stored" | tr -d ' \n')" >program
+unhex() {
+  printf '%b' "$(sed -E 's/#.*//; s/([0-9a-f]{2})/\\x\1/g' "$1" | tr -d ' \n')"
+}
+
+unhex "$stored" >program
 printf '\x9c\xff\xff\xff' >first
 printf '\0\0\0\0\0\0\x20\xc0' >last
 head -c 100 program >short
@@ -36,3 +41,13 @@ expect 1 '*missing: No such file*' program --cb3=missing
 expect 1 '*--resinfo=uav5:3:1,2: expected*' program --resinfo=uav5:3:1,2
 expect 1 '*--cb15*' program --cb15=first
 expect 1 "*Unknown command line argument '-has-anything'*" program -has-anything
+
+expect 0 '*target triple = "spir64"*define void @main(*addrspace(1)*@llvm.sqrt*' \
+  program --emit-llvm=main --triple=spir64 --addrspace=1
+expect 1 '*short: the program is cut short*' short --emit-llvm
+expect 1 '*@llvm.sqrt.f32 is taken' program --emit-llvm=llvm.sqrt.f32
+
+unhex "$blocks" >blocks
+expect 0 $'0xc0200000\n0xffffff9c\n0x0000ffff\n0xffffff9c\n0x00000000\n*' blocks \
+  --push-constants=last --arg=2:first --bindless=64:first --bindless=0xc0200080:first
+expect 1 '*--arg=first: expected*' blocks --arg=first

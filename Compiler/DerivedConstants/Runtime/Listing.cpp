@@ -62,8 +62,8 @@ std::optional<BufferAddress> BufferAddress::make(const UniformBlock &Block,
                            *Block.BaseDword >= MaxDerivedDwords)))
     return std::nullopt;
   uint32_t Base = Block.BaseDword ? *Block.BaseDword + 1 : 0;
-  return {{(uint32_t(Block.Kind) << BaseBits | Base) << IdBits | Block.Id,
-           Offset}};
+  return {
+      {(uint32_t(Block.Kind) << BaseBits | Base) << IdBits | Block.Id, Offset}};
 }
 
 UniformBlock BufferAddress::getBlock() const {
@@ -174,7 +174,7 @@ const char *Listing::findFault(const Operation &O) const {
   return findFaultInImmediate(O);
 }
 
-static std::string getName(Opcode Op) {
+std::string derived::getName(Opcode Op) {
   static constexpr const char *Names[] = {
 #define OPCODE(Name, Signature) #Name,
 #include "Compiler/DerivedConstants/Runtime/Opcodes.def"

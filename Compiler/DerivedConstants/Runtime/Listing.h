@@ -28,6 +28,15 @@ constexpr unsigned getBytes(ValueType T) { return (getBits(T) + 7) / 8; }
 constexpr unsigned getDwords(ValueType T) { return (getBits(T) + 31) / 32; }
 constexpr uint64_t getMask(unsigned Bits) { return UINT64_MAX >> (64 - Bits); }
 
+/// Returns the integer type that is as wide as \p T.
+constexpr ValueType getIntegerType(ValueType T) {
+  if (!isFloat(T))
+    return T;
+  if (T == ValueType::F16)
+    return ValueType::I16;
+  return T == ValueType::F32 ? ValueType::I32 : ValueType::I64;
+}
+
 enum class Opcode : uint8_t {
 #define OPCODE(Name, Signature) Name,
 #include "Compiler/DerivedConstants/Runtime/Opcodes.def"
@@ -35,6 +44,8 @@ enum class Opcode : uint8_t {
 };
 
 unsigned getArity(Opcode Op);
+/// In lower case, as in "fadd".
+std::string getName(Opcode Op);
 
 /// The position in its listing of the operation that gives a value.
 using ValueId = uint16_t;

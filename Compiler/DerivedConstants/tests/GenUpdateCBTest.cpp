@@ -185,9 +185,9 @@ TEST(MeaningTest, GuardedOperationsDoNotTrap) {
     br label %else
   else:)"));
   Shader.moveAndCheck();
-  EXPECT_THAT(Shader.evaluate({7, 0}), ElementsAre(0, 0xffffffff, 7));
+  EXPECT_THAT(Shader.evaluate({7, 0}), ElementsAre(0xffffffff, 7));
   EXPECT_THAT(Shader.evaluate({0x80000000, 0xffffffff}),
-              ElementsAre(0, 0x80000000, 0));
+              ElementsAre(0x80000000, 0));
 }
 
 TEST(MeaningTest, FastMathGetsTheExactResult) {

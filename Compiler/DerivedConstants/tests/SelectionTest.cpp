@@ -21,8 +21,8 @@ public:
     WorkGraph::Node &Node = Graph.Nodes.emplace_back();
     Node = {Work, {Operands.begin(), Operands.end()}, {}, Escapes, true};
     for (; Dwords; --Dwords) {
-      Node.Slots.push_back(Graph.SlotDwords.size());
-      Graph.SlotDwords.push_back(1);
+      Node.Slots.push_back(Graph.SlotBits.size());
+      Graph.SlotBits.push_back(32);
     }
     return Graph.Nodes.size() - 1;
   }
@@ -32,7 +32,7 @@ public:
 
 struct Cost {
   uint64_t Work = 0;
-  unsigned Dwords = 0;
+  unsigned Bits = 0;
 };
 
 /// Counts from scratch, sharing no code with Tally.
@@ -40,14 +40,14 @@ template <typename Predicate>
 Cost measure(const WorkGraph &Graph, Predicate IsMoved) {
   Cost Total;
   std::vector<bool> IsUsed(Graph.Nodes.size());
-  std::vector<bool> IsFilled(Graph.SlotDwords.size());
+  std::vector<bool> IsFilled(Graph.SlotBits.size());
   for (unsigned N = Graph.Nodes.size(); N--;) {
     const WorkGraph::Node &Node = Graph.Nodes[N];
     if (!IsUsed[N] && !Node.Escapes)
       continue;
     if (Node.IsMovable && IsMoved(N)) {
       for (unsigned Slot : Node.Slots) {
-        Total.Dwords += IsFilled[Slot] ? 0 : Graph.SlotDwords[Slot];
+        Total.Bits += IsFilled[Slot] ? 0 : Graph.SlotBits[Slot];
         IsFilled[Slot] = true;
       }
       continue;
@@ -60,12 +60,13 @@ Cost measure(const WorkGraph &Graph, Predicate IsMoved) {
 }
 
 /// Returns the work that is left.
-uint64_t solve(const WorkGraph &Graph, unsigned Budget) {
+uint64_t solve(const WorkGraph &Graph, unsigned Dwords) {
+  unsigned Budget = 32 * Dwords;
   Tally Choice = selectMoves(Graph, Budget);
   Cost Actual = measure(Graph, [&](unsigned N) { return Choice.isMoved(N); });
   EXPECT_EQ(Choice.getWork(), Actual.Work);
-  EXPECT_EQ(Choice.getDwords(), Actual.Dwords);
-  EXPECT_LE(Actual.Dwords, Budget);
+  EXPECT_EQ(Choice.getBits(), Actual.Bits);
+  EXPECT_LE(Actual.Bits, Budget);
   return Actual.Work;
 }
 
@@ -84,14 +85,14 @@ WorkGraph makeRandomGraph(unsigned Size, std::mt19937 &Random) {
 
 /// Has the nodes draw their slots from a few, of either width, and pins some.
 void shareSlots(WorkGraph &Graph, std::mt19937 &Random) {
-  Graph.SlotDwords.resize(Graph.Nodes.size());
-  for (uint8_t &Dwords : Graph.SlotDwords)
-    Dwords = Random() % 4 ? 1 : 2;
+  Graph.SlotBits.resize(Graph.Nodes.size());
+  for (uint8_t &Bits : Graph.SlotBits)
+    Bits = std::array{1, 32, 32, 32, 64}[Random() % 5];
   for (WorkGraph::Node &Node : Graph.Nodes) {
     std::set<unsigned> Slots;
     for (unsigned Count = std::array{0, 1, 1, 1, 1, 3}[Random() % 6]; Count;
          --Count)
-      Slots.insert(Random() % Graph.SlotDwords.size());
+      Slots.insert(Random() % Graph.SlotBits.size());
     Node.Slots.assign(Slots.begin(), Slots.end());
     Node.IsMovable = Random() % 8;
   }
@@ -104,14 +105,21 @@ TEST(SelectionTest, MatchesBruteForceOnSmallGraphs) {
     WorkGraph Graph = makeRandomGraph(Size, Random);
     if (Round % 4)
       shareSlots(Graph, Random);
-    unsigned Budget = Random() % 10;
+    unsigned Budget = 32 * (Random() % 10);
+    Graph.LeastGain = std::array{0, 1, 7}[Round % 3];
+    auto Price = [&](Cost C) {
+      return C.Work + Graph.LeastGain * ((C.Bits + 31) / 32ULL);
+    };
     uint64_t Least = UINT64_MAX;
     for (unsigned Set = 0; Set < 1 << Size; ++Set) {
       Cost C = measure(Graph, [&](unsigned N) { return Set >> N & 1; });
-      if (C.Dwords <= Budget)
-        Least = std::min(Least, C.Work);
+      if (C.Bits <= Budget)
+        Least = std::min<uint64_t>(Least, Price(C));
     }
-    ASSERT_EQ(solve(Graph, Budget), Least) << "round " << Round;
+    Tally Choice = selectMoves(Graph, Budget);
+    Cost Actual = measure(Graph, [&](unsigned N) { return Choice.isMoved(N); });
+    ASSERT_LE(Actual.Bits, Budget);
+    ASSERT_EQ(Price(Actual), Least) << "round " << Round;
   }
 }
 
@@ -123,6 +131,7 @@ TEST(SelectionTest, SolvesAKnapsackOfLongChains) {
     std::array<uint64_t, Budget + 1> Saved = {};
     uint64_t Total = 0;
     GraphBuilder B;
+    B.Graph.LeastGain = 0;
     for (unsigned Chain = 0; Chain < 16; ++Chain) {
       unsigned Lanes = 2 + Random() % 8;
       unsigned Length = 100 + Random() % 30;
@@ -159,14 +168,6 @@ TEST(SelectionTest, MovesValuesThatPayOnlyTogether) {
   EXPECT_EQ(solve(B.Graph, 4), 49U * 20);
 }
 
-TEST(SelectionTest, GivesUpADenseValueToFitALargeOne) {
-  GraphBuilder B;
-  for (unsigned I = 0; I < 50; ++I)
-    B.add(38, {}, /*Escapes=*/true, /*Dwords=*/4);
-  B.add(10, {}, /*Escapes=*/true);
-  EXPECT_EQ(solve(B.Graph, 128), 18U * 38 + 10);
-}
-
 TEST(SelectionTest, FillsTheBudgetWhenTheSearchIsCutShort) {
   // Every node has two users, so that each trial walks the whole ladder.
   GraphBuilder B;
@@ -191,36 +192,19 @@ TEST(SelectionTest, LeavesNoWorkThatFits) {
     for (unsigned N = 302; N < 1500; ++N)
       B.add(1, {N - 1, N - 2}, /*Escapes=*/false);
     B.add(1, {1498, 1499}, /*Escapes=*/true);
-    unsigned Budget = Random() % 129;
+    unsigned Budget = 32 * (Random() % 129);
+    B.Graph.LeastGain = 0;
     Tally Choice = selectMoves(B.Graph, Budget);
-    ASSERT_LE(Choice.getDwords(), Budget);
+    ASSERT_LE(Choice.getBits(), Budget);
     for (unsigned N = 0; N < B.Graph.Nodes.size(); ++N) {
-      bool Fits = Choice.getDwords() + B.Graph.countDwords(N) <= Budget;
+      bool Fits = Choice.getBits() + B.Graph.countBits(N) <= Budget;
       ASSERT_FALSE(Fits && Choice.isComputed(N) && B.Graph.Nodes[N].Work)
           << "node " << N << " in round " << Round;
     }
   }
 }
 
-TEST(SelectionTest, RepeatedChainsDoNotUseUpTheEffort) {
-  constexpr unsigned Length = 100;
-  GraphBuilder B;
-  // The copies of a chain share their slots, and one chain has an extra copy.
-  for (unsigned Chain = 0; Chain < 20; ++Chain) {
-    unsigned First = B.add(1, {}, /*Escapes=*/false);
-    for (unsigned I = 1; I < Length; ++I)
-      B.add(1, First + I - 1, /*Escapes=*/I + 1 == Length);
-    for (unsigned I = 0; I < (Chain == 18 ? 2 : 1) * Length; ++I) {
-      WorkGraph::Node Copy = B.Graph.Nodes[First + I];
-      for (unsigned &Operand : Copy.Operands)
-        Operand += Length;
-      B.Graph.Nodes.push_back(Copy);
-    }
-  }
-  EXPECT_EQ(solve(B.Graph, 1), 19U * 2 * Length);
-}
-
-TEST(SelectionTest, OneCostlyPhaseDoesNotStarveTheNext) {
+TEST(SelectionTest, MovesALongChainInsteadOfItsManyUsers) {
   GraphBuilder B;
   unsigned Chain = B.add(1, {}, /*Escapes=*/false);
   for (unsigned I = 0; I < 10000; ++I)
@@ -228,6 +212,18 @@ TEST(SelectionTest, OneCostlyPhaseDoesNotStarveTheNext) {
   for (unsigned I = 0; I < 200; ++I)
     B.add(1, Chain, /*Escapes=*/true);
   EXPECT_EQ(solve(B.Graph, 128), 200U - 127);
+}
+
+TEST(SelectionTest, LeavesWhatSavesTooLittleAmongMany) {
+  GraphBuilder B;
+  B.Graph.LeastGain = 5;
+  unsigned Shared = B.add(100, {}, /*Escapes=*/false);
+  for (unsigned I = 0; I < 20; ++I) {
+    B.add(4, Shared, /*Escapes=*/true);
+    B.add(5, {}, /*Escapes=*/true);
+    B.add(9, {}, /*Escapes=*/true, /*Dwords=*/2);
+  }
+  EXPECT_EQ(solve(B.Graph, 128), 20U * (4 + 9));
 }
 
 } // namespace

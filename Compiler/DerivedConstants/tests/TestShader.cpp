@@ -2,6 +2,7 @@
 
 #include "Compiler/DerivedConstants/tests/TestShader.h"
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/GenUpdateCB.h"
 #include "Compiler/Target/GenISA.h"
 
@@ -60,7 +61,8 @@ static void fillBuffers(LLVMContext &C, const check::Input &In,
   }
 }
 
-TestShader::TestShader(StringRef Text, ShaderType Type) {
+TestShader::TestShader(StringRef Text, ShaderType Type)
+    : Create([] { return new GenUpdateCB(); }) {
   Settings.Type = Type;
   Result = load(expandMacros(Text));
   Checks.ExhaustiveBits = 0;
@@ -96,11 +98,14 @@ std::string TestShader::print() const {
   return Text;
 }
 
-static Pass *createPass() { return new GenUpdateCB(); }
+void TestShader::derive(const DerivedConstantsOptions &Options) {
+  getContext().setDerivedConstantsOptions(Options);
+  Create = createDeriveConstantsPass;
+}
 
 bool TestShader::runPass(unsigned NumInputs) {
   Checks.NumInputs = NumInputs;
-  return apply(Result, legacyPasses({createPass}));
+  return apply(Result, legacyPasses({Create}));
 }
 
 bool TestShader::runUnchecked() {
@@ -109,17 +114,25 @@ bool TestShader::runUnchecked() {
 }
 
 std::string TestShader::runExpectingError() {
-  apply(Result, legacyPasses({createPass}), /*ExpectsError=*/true);
+  apply(Result, legacyPasses({Create}), /*ExpectsError=*/true);
   return Result.Errors;
 }
 
-DerivedConstantsProgram TestShader::getProgram() const {
+std::vector<uint8_t> TestShader::getBytes() const {
+  if (const Function *F = Result.getModule().getFunction("f");
+      F && !getKernelProgram(*F).empty())
+    return getKernelProgram(*F);
   std::vector<uint8_t> Bytes = DerivedConstantsProgram::encodeEmpty();
   if (auto *Stored = static_cast<const uint8_t *>(
           Result.getContext().m_ConstantBufferReplaceShaderPatterns))
     Bytes.assign(
         Stored,
         Stored + Result.getContext().m_ConstantBufferReplaceShaderPatternsSize);
+  return Bytes;
+}
+
+DerivedConstantsProgram TestShader::getProgram() const {
+  std::vector<uint8_t> Bytes = getBytes();
   std::string Error;
   return DerivedConstantsProgram::decode(Bytes.data(), Bytes.size(), Error)
       .value();

@@ -22,6 +22,11 @@ public:
   CodeGenContext &getContext() { return Result.getContext(); }
   void retainDenormals();
   void leaveFreeDwords(unsigned Dwords);
+  /// Has the module pass run instead.
+  void derive(const DerivedConstantsOptions &Options);
+  void allowSplitting() { AllowsSplitting = true; }
+  void skipSecondRun() { ChecksSecondRun = false; }
+  const Outcome &getOutcome() const { return Result; }
 
   /// Runs the pass, with every check of the fixture, on \p NumInputs inputs.
   /// Returns whether the module changed.
@@ -33,6 +38,8 @@ public:
   std::string runExpectingError();
   unsigned countCompared() const { return Result.NumCompared; }
 
+  /// That of the kernel @f, or else the context's.
+  std::vector<uint8_t> getBytes() const;
   DerivedConstantsProgram getProgram() const;
   /// Returns the program's results, with \p Buffer bound as buffer 0.
   std::vector<uint32_t> evaluate(llvm::ArrayRef<uint32_t> Buffer) const;
@@ -47,6 +54,7 @@ public:
 
 private:
   Outcome Result;
+  PassFactory Create;
 };
 
 } // namespace IGC

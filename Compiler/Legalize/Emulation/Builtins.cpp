@@ -15,17 +15,6 @@ using namespace IGC;
 
 using Lanes = ArrayRef<Value *>;
 
-/// Returns "sqrt" for a call of the declared function `_Z4sqrtd`.
-static StringRef getBuiltinName(const CallInst &I) {
-  const Function *Callee = I.getCalledFunction();
-  StringRef Name = Callee && Callee->isDeclaration() ? Callee->getName() : "";
-  size_t Length = 0;
-  if (!Name.consume_front("_Z") || Name.consumeInteger(10, Length) ||
-      Length >= Name.size() || I.isMustTailCall())
-    return "";
-  return Name.take_front(Length);
-}
-
 //===----------------------------------------------------------------------===//
 // Arithmetic and tests
 //===----------------------------------------------------------------------===//

@@ -1,67 +1,18 @@
 // Division.cpp - Builds x / y from the reciprocal, for a target with no divide.
 //
-// x * (1 / y) is within 2.5 ULP as long as 1 / y is a normal number: the
-// reciprocal's 1 ULP can count double, and the product rounds once. For a tiny
-// or a huge y it is not normal, so both operands are scaled first:
-//
-//   (x * S) * (1 / (y * S))
-//
-// S is a power of two near the fourth root of 1 / |y|. Because it lies between
-// 1 and 1 / |y|, x * S lies between x and the quotient, and so it overflows or
-// underflows only if the quotient does.
+// Target/Reciprocals.h has the method.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
 #include "Compiler/Legalize/Lanes.h"
 #include "Compiler/Legalize/Rewrites/FloatFormat.h"
 #include "Compiler/Target/Forms.h"
+#include "Compiler/Target/Reciprocals.h"
 
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 using namespace IGC;
-
-/// Whether the float \p Y is known to be neither denormal nor close to the
-/// largest float, so that its reciprocal needs no scaling.
-static bool isModerate(const Value *Y, unsigned Depth = 0) {
-  if (const auto *C = dyn_cast<ConstantFP>(Y)) {
-    const APFloat &Number = C->getValueAPF();
-    return !Number.isFiniteNonZero() ||
-           (!Number.isDenormal() && ilogb(Number) < 126);
-  }
-  const auto *I = dyn_cast<Instruction>(Y);
-  if (!I || Depth == 3)
-    return false;
-  auto IsOperandModerate = [&](unsigned Index) {
-    return isModerate(I->getOperand(Index), Depth + 1);
-  };
-  switch (I->getOpcode()) {
-  case Instruction::SIToFP:
-  case Instruction::UIToFP:
-    return I->getOperand(0)->getType()->getScalarSizeInBits() <= 64;
-  case Instruction::FPExt:
-    return I->getOperand(0)->getType()->isHalfTy();
-  case Instruction::FNeg:
-    return IsOperandModerate(0);
-  case Instruction::Select:
-    return IsOperandModerate(1) && IsOperandModerate(2);
-  case Instruction::Call:
-    break;
-  default:
-    return false;
-  }
-  switch (cast<CallInst>(I)->getIntrinsicID()) {
-  case Intrinsic::sqrt:
-    return true;
-  case Intrinsic::fabs:
-    return IsOperandModerate(0);
-  case Intrinsic::minnum:
-  case Intrinsic::maxnum:
-    return IsOperandModerate(0) && IsOperandModerate(1);
-  default:
-    return false;
-  }
-}
 
 static MDNode *getReciprocalMark(LLVMContext &C) {
   return MDBuilder(C).createFPMath(target::ReciprocalUlps);
@@ -91,7 +42,8 @@ public:
   explicit DivisionExpander(Rewriter &R)
       : R(R), B(R.getBuilder()), Float(B.getFloatTy()), Word(B.getInt32Ty()),
         One(ConstantFP::get(B.getContext(), APFloat(1.0F))), Two(B.getInt32(2)),
-        ExponentMask(B.getInt32(0x3f << 23)), TopScale(B.getInt32(158 << 23)),
+        ExponentMask(B.getInt32(target::ScaleMask)),
+        TopScale(B.getInt32(target::TopScale)),
         Mark(getReciprocalMark(B.getContext())) {}
 
   Value *expand(Instruction &I);
@@ -147,7 +99,6 @@ Value *DivisionExpander::reinterpret(Value *V, Type *T) {
                           : R.insert(new BitCastInst(V, T));
 }
 
-/// With e the biased exponent of \p Y, returns 2^(31 - e / 4).
 Value *DivisionExpander::buildScale(Value *Y) {
   Value *Quarter = build(Instruction::LShr, reinterpret(Y, Word), Two);
   Quarter = build(Instruction::And, Quarter, ExponentMask);
@@ -158,7 +109,7 @@ Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
   Reciprocal &Result = isa<ConstantFP>(Y) ? Folded[Y] : Reciprocals[Y];
   if (Result.Inverse)
     return Result;
-  if (!isModerate(Y)) {
+  if (!target::isModerate(Y)) {
     Result.Scale = buildScale(Y);
     Y = build(Instruction::FMul, Y, Result.Scale);
   }

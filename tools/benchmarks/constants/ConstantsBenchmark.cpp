@@ -1,15 +1,21 @@
 // ConstantsBenchmark.cpp - Times the evaluator against bitcode and native code.
 
+#include "Compiler/DeriveConstants.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "Compiler/GenUpdateCB.h"
 #include "common/LLVMCompat/IR.h"
+#include "common/LLVMCompat/Jit.h"
 #include "common/ResourceAddrSpace.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
 
 #include <cmath>
 #include <ctime>
@@ -75,8 +81,12 @@ static std::unique_ptr<Module> buildShader(LLVMContext &C) {
   return M;
 }
 
-static std::vector<char> extractProgram(Module &M) {
+static std::vector<char> extractProgram(bool KeepsDenormals) {
+  LLVMContext C;
+  std::unique_ptr<Module> Shader = buildShader(C);
+  Module &M = *Shader;
   ContextSettings Settings;
+  Settings.RetainDenormals = KeepsDenormals;
   Settings.Type = ShaderType::PIXEL_SHADER;
   ContextProvider Provider(Settings);
   legacy::PassManager Passes;
@@ -87,6 +97,42 @@ static std::vector<char> extractProgram(Module &M) {
   auto *Bytes =
       static_cast<char *>(Context.m_ConstantBufferReplaceShaderPatterns);
   return {Bytes, Bytes + Context.m_ConstantBufferReplaceShaderPatternsSize};
+}
+
+using Compiled = void(const float *, float *);
+
+/// Compiles at -O2, for this processor or for any of its architecture.
+static Compiled *compile(orc::LLJIT &Jit, ArrayRef<char> Program,
+                         bool IsForThisProcessor, StringRef Name) {
+  auto Host = cantFail(orc::JITTargetMachineBuilder::detectHost());
+  auto Context = std::make_unique<LLVMContext>();
+  auto M = std::make_unique<Module>("", *Context);
+  M->setTargetTriple(compat::getTriple(Jit));
+  M->setDataLayout(Jit.getDataLayout());
+  Function *F = cantFail(emitProgramFunction(
+      arrayRefFromStringRef({Program.data(), Program.size()}), *M, Name));
+  if (!IsForThisProcessor) {
+    F->addFnAttr("target-cpu", "x86-64");
+    F->addFnAttr("target-features", "");
+  }
+
+  std::unique_ptr<TargetMachine> Target = cantFail(Host.createTargetMachine());
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = true;
+  PassBuilder Builder(Target.get(), Tuning);
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Cycles;
+  ModuleAnalysisManager Modules;
+  Builder.registerLoopAnalyses(Loops);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerCGSCCAnalyses(Cycles);
+  Builder.registerModuleAnalyses(Modules);
+  Builder.crossRegisterProxies(Loops, Functions, Cycles, Modules);
+  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2).run(*M, Modules);
+  Modules.clear();
+  cantFail(Jit.addIRModule({std::move(M), std::move(Context)}));
+  return cantFail(compat::lookUp<Compiled>(Jit, Name));
 }
 
 static double getThreadNanoseconds() {
@@ -113,7 +159,7 @@ int main() {
   SmallString<0> Bitcode;
   raw_svector_ostream Stream(Bitcode);
   WriteBitcodeToFile(*M, Stream);
-  std::vector<char> Stored = extractProgram(*M);
+  std::vector<char> Stored = extractProgram(/*KeepsDenormals=*/false);
   std::string Error;
   auto Program =
       DerivedConstantsProgram::decode(Stored.data(), Stored.size(), Error);
@@ -148,6 +194,21 @@ int main() {
   outs() << "64 operations: " << Stored.size() << " bytes, or "
          << Bitcode.size() << " as bitcode\n";
   Report("native code", measure(200000, [&] { Native(In, Expected); }));
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  std::unique_ptr<orc::LLJIT> Jit = cantFail(orc::LLJITBuilder().create());
+  for (bool Keeps : {true, false})
+    for (bool IsForThis : {false, true}) {
+      std::string Name = std::string(Keeps ? "emitted" : "emitted, flushing") +
+                         (IsForThis ? ", this CPU" : "");
+      Compiled *Emitted = compile(*Jit, extractProgram(Keeps), IsForThis, Name);
+      float Actual[NumOutputs];
+      Report(Name.c_str(), measure(200000, [&] { Emitted(In, Actual); }));
+      if (!std::equal(Actual, Actual + NumOutputs, Expected)) {
+        errs() << Name << ": it disagrees with the native code\n";
+        return 1;
+      }
+    }
   Report("evaluate()", Evaluating);
   Report("FoldDerivedConstant", measure(2000, [&] {
            FoldDerivedConstant(Stored.data(), Stored.size(), Buffers, {}, Out);

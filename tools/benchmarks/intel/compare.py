@@ -8,6 +8,7 @@ measures, all three by default:
 
 other commands:
   doubles       prints the GPU instructions of emulated doubles, ours and Intel's, for tgllp
+  derived       prints what -igc-derive-constants takes out of darktable's kernels
   corpus        prints the folder of the modules, as IGC hands them to its pass
   sources       prints the folder of darktable's OpenCL C files
   asm FILE      prints the GPU code for OpenCL C, or for LLVM 14 IR in a .ll or .bc file
@@ -25,6 +26,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from derived import print_derived
 from doubles import print_doubles
 from host_system import ROOT, Failure
 from measures import MEASURES, Setup, report
@@ -36,7 +38,7 @@ TOOLS = ("igc_opt", "libigc_plugin.so")
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        usage="%(prog)s [options] [MEASURE... | doubles | corpus | sources | asm FILE]",
+        usage="%(prog)s [options] [MEASURE... | doubles | derived | corpus | sources | asm FILE]",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -106,6 +108,9 @@ def main() -> None:
     match options.words:
         case ["doubles"]:
             print_doubles(find_tools(options.tools) / "igc_opt")
+        case ["derived"]:
+            igc_opt = find_tools(options.tools) / "igc_opt"
+            print_derived(igc_opt, options.device, options.only, options.jobs)
         case ["corpus"]:
             print_corpus(options)
         case ["sources"]:

@@ -2,6 +2,7 @@
 
 #include "tools/check/compare/Equivalence.h"
 
+#include "Compiler/DeriveConstants.h"
 #include "tools/check/compare/Sampling.h"
 #include "tools/check/search/Inputs.h"
 
@@ -57,9 +58,10 @@ Origins Comparison::findOrigins() const {
 }
 
 /// They count where IGC's front end has not set the modes.
-static void obeyDenormalAttributes(const Function &F, FloatModel &Floats) {
+static void obeyDenormalAttributes(const Function &F, bool EvenIfAbsent,
+                                   FloatModel &Floats) {
   if (F.getParent()->getNamedMetadata("IGCMetadata") ||
-      !(F.hasFnAttribute("denormal-fp-math") ||
+      !(EvenIfAbsent || F.hasFnAttribute("denormal-fp-math") ||
         F.hasFnAttribute("denormal-fp-math-f32")))
     return;
   auto Flushes = [&](const fltSemantics &Format) {
@@ -116,6 +118,21 @@ Verdict Comparison::check(const Function &Before,
   std::string Name = ("@" + Before.getName()).str();
   ArrayRef<Type *> Types = Before.getFunctionType()->subtypes();
   ArrayRef<Type *> NewTypes = After->getFunctionType()->subtypes();
+  CheckOptions Own = Options;
+  ArrayRef<uint8_t> Program = getKernelProgram(*After);
+  if (!Program.empty() && Types.size() < NewTypes.size()) {
+    std::string Fault;
+    Own.Machine.KernelProgram =
+        DerivedConstantsProgram::decode(Program.data(), Program.size(), Fault);
+    if (!Own.Machine.KernelProgram)
+      return {Verdict::Differs, Name + ": " + Fault};
+    for (unsigned Left = Own.Machine.KernelProgram->getResultDwords();
+         Left && NewTypes.size() > 1 && NewTypes.back()->isIntegerTy(32);
+         --Left)
+      NewTypes = NewTypes.drop_back();
+    // Only the interpreter plays the driver.
+    Own.SecondOpinion = nullptr;
+  }
   // A runtime passes a kernel just the bytes of a double.
   auto IsPassedAlike = [&](Type *Old, Type *New) {
     return haveSameShape(Old, New) ||
@@ -135,9 +152,8 @@ Verdict Comparison::check(const Function &Before,
     return {Verdict::NotRun, "a type in its signature has no model"};
 
   SymbolTable Symbols({Original, &Transformed}, findOrigins());
-  CheckOptions Own = Options;
   Own.Machine.Symbols = &Symbols;
-  obeyDenormalAttributes(Before, Own.Machine.Floats);
+  obeyDenormalAttributes(Before, !Program.empty(), Own.Machine.Floats);
   FastMathFlags Old = collectFlags(Before);
   bool IsStrict = !Options.IsRelaxed && Options.Allowed.Ulps == 0;
   Own.Machine.NegatesZeros = IsStrict && !Old.noSignedZeros();

@@ -18,6 +18,8 @@ struct CheckOptions {
   Tolerance Allowed;
   /// Whether fdiv and frem may be as inexact as legal IR lets them be.
   bool AllowsInexactDivision = false;
+  /// Whether sums and products may be grouped otherwise, where flags allow it.
+  bool AllowsRegrouping = false;
   /// Whether the module has fast-relaxed-math.
   bool IsRelaxed = false;
 

@@ -111,7 +111,7 @@ void QuotientLog::recordEveryFloat(Environment &Env) {
 }
 
 void QuotientLog::replay(Environment &Env, bool OpensUnmatched) {
-  Replayed.clear();
+  restart();
   Env.OnFloatResult = [this, OpensUnmatched, Model = Env.Floats](
                           const Instruction &I, auto Operands, Lanes &Result) {
     bool IsExact =

@@ -47,6 +47,8 @@ public:
   /// it is unknown if the new code may have computed it elsewhere, and is
   /// otherwise what folding its expansion would give.
   void replay(Environment &Env, bool OpensUnmatched);
+  /// Comes before each further run on such a machine.
+  void restart() { Replayed.clear(); }
 
   bool sawUnmatched() const { return SawUnmatched; }
   /// Describes the first quotient that was out of bounds, if any was.

@@ -4,6 +4,8 @@
 
 #include "tools/check/search/Inputs.h"
 
+#include "llvm/IR/Operator.h"
+
 using namespace llvm;
 
 namespace IGC::check {
@@ -21,7 +23,7 @@ Environment Trial::getOldMachine(const CheckOptions &Options) {
   Machine.KeepsChoicesOpen = true;
   Machine.NegatesZeros = false;
   if (!Options.SharesPayload)
-    Machine.FillPayload = nullptr;
+    Machine.PayloadProgram.reset();
   return Machine;
 }
 
@@ -105,6 +107,28 @@ static bool races(const Function &F, const Input &In, Environment Machine,
   return Reversed.End != Ending::Returned || endsDifferently(Done, Reversed, F);
 }
 
+/// Whether the versions agree if each such result may be anything.
+bool Trial::dependsOnGrouping() {
+  auto IsLoose = [](const Value *V) {
+    const auto *I = dyn_cast<BinaryOperator>(V);
+    return I && isa<FPMathOperator>(I) && I->hasAllowReassoc();
+  };
+  Environment Open = Old;
+  bool HasOpened = false;
+  Open.OnFloatResult = [&](const Instruction &I, auto Operands, Lanes &Result) {
+    if (Old.OnFloatResult)
+      Old.OnFloatResult(I, Operands, Result);
+    if (!IsLoose(&I) || none_of(I.operands(), IsLoose))
+      return;
+    HasOpened = true;
+    for (Lane &L : Result)
+      L = Lane::unknown(L.width(), std::max(L.Kind, Taint::Chosen));
+  };
+  Quotients.restart();
+  Run Again = interpret(Before, In, Open);
+  return HasOpened && (Again.End != Ending::Returned || !compare(Again));
+}
+
 /// Looks for a reason why a difference proves nothing.
 const char *Trial::findExcuse() {
   if (Quotients.sawUnmatched()) {
@@ -116,6 +140,8 @@ const char *Trial::findExcuse() {
     if (Again.End != Ending::Returned || !compare(Again))
       return "it depends on a division that the passes left no trace of";
   }
+  if (Options.AllowsRegrouping && dependsOnGrouping())
+    return "it depends on how a sum or a product with 'reassoc' is grouped";
   Old.OnFloatResult = nullptr;
   Run Plain = interpret(Before, In, Old);
   if (dependsOnStack(Before, In, Old, Plain))

@@ -28,6 +28,7 @@ private:
   Environment getNewMachine() const;
   std::optional<std::string> compare(const Run &Old) const;
   bool agreesWithOtherChoice();
+  bool dependsOnGrouping();
   const char *findExcuse();
 
   const llvm::Function &Before, &After;

@@ -36,9 +36,11 @@ struct Environment {
 
   /// An empty buffer is filled from the input's seed.
   ConstantBuffers Constants;
-  /// May overwrite the seeded dwords that RuntimeValue reads, or add more.
-  std::function<void(ConstantBuffers &, std::vector<uint32_t> &Payload)>
-      FillPayload;
+  /// Its results overwrite the seeded dwords that RuntimeValue reads.
+  std::optional<DerivedConstantsProgram> PayloadProgram;
+  size_t FirstResult = 0;
+  /// Its results are the arguments that an input lacks.
+  std::optional<DerivedConstantsProgram> KernelProgram;
 
   /// By function name. A call is traced unless its callee only reads memory.
   std::map<std::string, Model> Models;

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Instructions.h"
 
+#include "llvm/IR/Operator.h"
 #include <cmath>
 
 using namespace llvm;
@@ -24,7 +25,7 @@ bool FloatModel::flushes(Type *T) const {
 
 bool FloatModel::demandsExactness(const Instruction &I) const {
   return RoundsCorrectly && !I.hasApproxFunc() && !I.hasAllowReciprocal() &&
-         !I.hasMetadata(LLVMContext::MD_fpmath);
+         cast<FPMathOperator>(I).getFPAccuracy() < 1;
 }
 
 double toDouble(const APInt &Bits, Type *T) {

@@ -58,30 +58,6 @@ static std::optional<unsigned> decodeFloatOperator(const Lane &Code) {
   }
 }
 
-Lanes Interpreter::readPayload(Type *T, const Lane &Index) {
-  constexpr unsigned SeededDwords = 256;
-  if (Payload.empty()) {
-    Random Source(In.Seed);
-    for (unsigned I = 0; I < SeededDwords; ++I)
-      Payload.push_back(Source.integer(32, In.Sort).getZExtValue());
-    if (Env.FillPayload) {
-      ConstantBuffers Buffers;
-      for (unsigned Id = 0; Id < NumConstantBuffers; ++Id)
-        Buffers[Id] = getConstantBuffer(Id);
-      Env.FillPayload(Buffers, Payload);
-    }
-  }
-  if (!requireKnown(Index, "the index of a RuntimeValue"))
-    return {};
-  ArrayRef<uint8_t> Pushed(reinterpret_cast<const uint8_t *>(Payload.data()),
-                           Payload.size() * 4);
-  uint64_t Offset = Index.Bits.getLimitedValue(UINT32_MAX) * 4;
-  uint64_t Size = DL.getTypeStoreSize(T);
-  if (Offset + Size > Pushed.size())
-    return stop(Ending::Undefined, "a RuntimeValue is past the payload");
-  return decode(toByteString(Pushed.slice(Offset, Size)), T, DL);
-}
-
 /// Whether \p Call takes \p Count operands of its own type first.
 static bool takesOwnType(const CallInst &Call, unsigned Count) {
   for (unsigned I = 0; I < Count; ++I)
@@ -203,6 +179,13 @@ std::optional<Lanes> Interpreter::callGenISA(const CallInst &Call,
       return addWithCarry(Target.Name == "uaddc" ? Instruction::Add
                                                  : Instruction::Sub,
                           Ops[0]->front(), Ops[1]->front());
+    return computeArithmetic(Call, Target.Name, Ops, Env.Floats);
+  case GenISA::IEEEMath:
+    if (Target.Name == "IEEE.Sqrt" && Ops.size() == 1)
+      return CallFloat("sqrt");
+    if (Target.Name == "IEEE.Divide" && Ops.size() == 2 &&
+        T->isFloatingPointTy() && takesOwnType(Call, 2))
+      return Lanes{Unit.divideExactly(Ops[0]->front(), Ops[1]->front())};
     break;
   case GenISA::LoadRaw:
   case GenISA::Store:

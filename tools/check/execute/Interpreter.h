@@ -28,6 +28,11 @@ std::optional<Lanes> computeBuiltin(const llvm::CallInst &Call,
                                     const Callee &Builtin, Operands Ops,
                                     const FloatModel &Model);
 
+/// The same for GenISA's arithmetic.
+std::optional<Lanes> computeArithmetic(const llvm::CallInst &Call,
+                                       llvm::StringRef Name, Operands Ops,
+                                       const FloatModel &Model);
+
 /// What a function can promise not to do.
 enum Effect : unsigned {
   ReadsMemory = 1,
@@ -153,7 +158,6 @@ private:
   void createGlobal(const SymbolTable::Variable &V);
   void initialize(Object &O);
   Filler makeFiller(llvm::StringRef Name, uint64_t Salt = 0) const;
-  std::vector<uint8_t> getConstantBuffer(unsigned Id);
   Object &getResource(unsigned AddrSpace);
   Object *findOwner(uint64_t Address, unsigned AddrSpace);
   Location find(Pointer P);
@@ -216,6 +220,17 @@ private:
                                   const Callee &Target, Operands Ops);
   std::optional<Lanes> accessRaw(const llvm::CallInst &Call,
                                  llvm::StringRef Name, Operands Ops);
+
+  // Uniforms.cpp
+  const std::vector<uint32_t> &getPushConstants();
+  std::vector<uint8_t> readConstantBuffer(unsigned Id, uint64_t Size);
+  std::vector<uint8_t> readArgument(const llvm::Argument &Parameter,
+                                    const Lanes &Value, uint64_t Size);
+  std::vector<uint32_t> evaluate(const DerivedConstantsProgram &Program,
+                                 const llvm::Function *F,
+                                 llvm::ArrayRef<Lanes> Arguments);
+  void appendDerivedArguments(const llvm::Function &F,
+                              std::vector<Lanes> &Arguments);
   Lanes readPayload(llvm::Type *T, const Lane &Index);
 
   // OpenCLAccesses.cpp
@@ -273,6 +288,7 @@ private:
   std::map<const llvm::Function *, BlockOrder> Orders;
   std::optional<AliasOracle> Oracle;
   std::vector<uint32_t> Payload;
+  bool HasResults = false;
   Random Junk{In.Seed};
 
   /// The calls in the trace, and the rows of equal fences.

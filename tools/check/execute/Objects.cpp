@@ -1,5 +1,6 @@
 // Objects.cpp - Creates the objects of a run, and finds them by address.
 
+#include "Compiler/Target/ClangBuffers.h"
 #include "common/ResourceAddrSpace.h"
 #include "tools/check/execute/Interpreter.h"
 
@@ -58,6 +59,10 @@ void Interpreter::createObjects() {
 
   for (const SymbolTable::Variable &V : Symbols->Variables)
     createGlobal(V);
+  for (const auto &Member : target::findBufferMembers(M))
+    if (const Lanes *Address = Outcome.Constants.find(Member.first))
+      if (Object *O = State.find(Address->front().Bits.getZExtValue()))
+        O->IsReadOnly = true;
   // A module's tables are many, and a run reads few of them.
   for (auto [Name, O] : State.getVisibleObjects())
     if (!O->IsReadOnly || Env.RecordsExternalResults)
@@ -119,20 +124,12 @@ void Interpreter::initialize(Object &O) {
   }
 }
 
-std::vector<uint8_t> Interpreter::getConstantBuffer(unsigned Id) {
-  if (!Env.Constants[Id].empty())
-    return Env.Constants[Id];
-  const Contents &Seeded =
-      getResource(ResourceAddrSpace{CONSTANT_BUFFER, Id}.encode()).Data;
-  std::vector<uint8_t> Bytes;
-  for (const Byte &B : Seeded.read(0, ConstantBufferBytes))
-    Bytes.push_back(B.Bits);
-  return Bytes;
-}
-
 Object &Interpreter::getResource(unsigned AddrSpace) {
   std::optional<ResourceAddrSpace> Resource =
       ResourceAddrSpace::decode(AddrSpace);
+  // It is the handle that names such a buffer, and here it is an offset.
+  if (Resource && Resource->Type == BINDLESS_CONSTANT_BUFFER)
+    Resource = {BINDLESS_CONSTANT_BUFFER, 0, false};
   unsigned Key = Resource ? Resource->encode() : AddrSpace;
   Object &Bound = Outcome.State.getResource(Key);
   if (!Bound.Name.empty())

@@ -19,6 +19,7 @@ void Interpreter::startItem(const Function &F) {
                  In.Items.ask(Each.What, Each.Dimension, Self->Number));
   }
   Current = nullptr;
+  appendDerivedArguments(F, Arguments);
   enterFunction(F, nullptr, to_vector<8>(make_pointer_range(Arguments)));
 }
 

@@ -72,7 +72,7 @@ bool Steering::setArgument(const Argument &Parameter, unsigned Lane,
     if (Each.Argument == Number && Each.Lane == Lane)
       return In.Items.steer(Each.What, Each.Dimension,
                             Wanted.getLimitedValue());
-  if (!Space.isFree(*Space.F.getArg(Number)) ||
+  if (Number >= Space.F.arg_size() || !Space.isFree(*Space.F.getArg(Number)) ||
       !(isNumber(Parameter.getType()->getScalarType()) || Wanted.isZero()))
     return false;
   In.getArguments(Item)[Number][Lane] = Wanted;

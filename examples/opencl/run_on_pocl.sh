@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# usage: run_on_pocl.sh IGC_OPT
+# Runs shade.cl with and without derived arguments. IGC_OPT is built for LLVM 14.
+# It needs Debian's clang-14, g++, ocl-icd-opencl-dev and pocl-opencl-icd.
+set -euo pipefail
+
+igc_opt=$(readlink -f "${1:?usage: run_on_pocl.sh IGC_OPT}")
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+clang-14 -target spir64 -O2 -cl-std=CL1.2 -c -emit-llvm "$here/shade.cl" -o before.bc
+"$igc_opt" -igc-derive-constants -igc-uniforms=arguments before.bc -o after.bc \
+  --kernel-programs=.
+g++ -std=c++17 -ffp-contract=off -I "$here/../.." "$here/host.cpp" \
+  "$here"/../../Compiler/DerivedConstants/Runtime/*.cpp -lOpenCL -o host
+OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$work ./host before.bc after.bc shade.cb
