@@ -26,6 +26,14 @@ public:
                        Row.Name);
   }
 
+  void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
+    std::string Help = Flag.HelpStr.str();
+    for (const KnownPlatform &Row : getKnownPlatforms())
+      Help += (" " + Twine(Row.Name)).str();
+    outs() << "  --platform<name>";
+    cl::Option::printHelpStr(Help, Width, 21);
+  }
+
 private:
   BumpPtrAllocator Storage;
   StringSaver Names{Storage};

@@ -312,7 +312,7 @@ TEST(LimitsTest, ChainLongerThanAProgramMovesInPartOnASmallStack) {
   EXPECT_THAT(Shader.getRemarks(), Contains(HasSubstr("the program is full")));
 }
 
-TEST(ExamplesTest, ShrinkAsTheDocsSay) {
+TEST(ExamplesTest, LoseTheirUniformArithmetic) {
   struct Example {
     const char *Name;
     unsigned Before, After, Dwords;
