@@ -4,7 +4,7 @@ set -euo pipefail
 
 fold=$PWD/$1
 stored=$PWD/$2
-blocks=$PWD/$3
+stored_blocks=$PWD/$3
 cd "$TEST_TMPDIR"
 
 # usage: expect STATUS PATTERN ARGUMENTS...
@@ -47,7 +47,7 @@ expect 0 '*target triple = "spir64"*define void @main(*addrspace(1)*@llvm.sqrt*'
 expect 1 '*short: the program is cut short*' short --emit-llvm
 expect 1 '*@llvm.sqrt.f32 is taken' program --emit-llvm=llvm.sqrt.f32
 
-unhex "$blocks" >blocks
+unhex "$stored_blocks" >blocks
 expect 0 $'0xc0200000\n0xffffff9c\n0x0000ffff\n0xffffff9c\n0x00000000\n*' blocks \
   --push-constants=last --arg=2:first --bindless=64:first --bindless=0xc0200080:first
 expect 1 '*--arg=first: expected*' blocks --arg=first
