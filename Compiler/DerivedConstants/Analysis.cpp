@@ -164,9 +164,10 @@ Uniform Analyzer::findUniform(Value *V) {
     return {lowerConstant(*C, Result.Builder)};
   auto Node = NodeOf.find(V);
   if (Node == NodeOf.end())
-    return {{}, false, Options.Protected.contains(dyn_cast<Instruction>(V))};
-  return {Result.Values[Node->second].Scalars,
-          Ancestries[Node->second].HasRoot};
+    return {
+        {}, false, false, Options.Protected.contains(dyn_cast<Instruction>(V))};
+  return {Result.Values[Node->second].Scalars, Ancestries[Node->second].HasRoot,
+          Ancestries[Node->second].HasWork};
 }
 
 Lanes Analyzer::lower(Instruction &I) {

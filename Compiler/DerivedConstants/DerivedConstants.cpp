@@ -219,6 +219,7 @@ bool IGC::moveDerivedConstants(Function &F, const PassEnvironment &Environment,
 bool IGC::moveDerivedConstants(Module &M, const PassEnvironment &Environment) {
   CodeGenContext &Context = Environment.getContext();
   const DerivedConstantsOptions &Driver = Context.getDerivedConstantsOptions();
+  const KernelLists Lists(M);
   bool Changed = false;
   MapVector<Function *, Function *> Successors;
   // A successor goes before its kernel, and so is not visited.
@@ -227,7 +228,7 @@ bool IGC::moveDerivedConstants(Module &M, const PassEnvironment &Environment) {
       continue;
     DominatorTree DT(F);
     const char *Obstacle = Driver.Uniforms & DerivedConstantsOptions::Arguments
-                               ? findKernelObstacle(F, Environment)
+                               ? findKernelObstacle(F, Lists, Environment)
                                : "the uniforms do not include 'arguments'";
     if (Obstacle) {
       if (!F.arg_empty())
@@ -236,7 +237,7 @@ bool IGC::moveDerivedConstants(Module &M, const PassEnvironment &Environment) {
       continue;
     }
     CompOptions Modes = getKernelOptions(F, Context.getCompilerOption());
-    KernelParameters To(F, Modes,
+    KernelParameters To(F, Lists, Modes,
                         std::min(Driver.PayloadDwords, MaxDerivedDwords));
     Changed |= moveOut(F, Environment, DT, Modes, /*TakesArguments=*/true, To);
     if (Function *New = To.getSuccessor())

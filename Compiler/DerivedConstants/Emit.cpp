@@ -246,24 +246,34 @@ Value *Emitter::emitExtreme(Opcode Op, Value *X, Value *Y) {
   return B.CreateSelect(B.CreateFCmpUNO(X, Y), Unordered, Ordered);
 }
 
-/// Calls the intrinsic if this LLVM has it, and else the target's library.
+/// Returns the name of a function in the math library of \p Target.
+static std::string getSymbol(const Triple &Target, StringRef Name,
+                             ArrayRef<Type *> Types) {
+  bool IsFloat = Types[0]->isFloatTy();
+  if (Target.isAMDGPU())
+    return ("__ocml_" + Name + (IsFloat ? "_f32" : "_f64")).str();
+  if (!Target.isSPIR())
+    return ((Target.isNVPTX() ? "__nv_" : "") + Name + (IsFloat ? "f" : ""))
+        .str();
+  std::string Mangled = "_Z" + utostr(Name.size()) + Name.str();
+  for (Type *T : Types)
+    Mangled += T->isIntegerTy() ? 'i' : T->isFloatTy() ? 'f' : 'd';
+  return Mangled;
+}
+
+/// What needs no library on any target is an intrinsic.
 Value *Emitter::callMath(StringRef Name, Values X) {
   Module &M = *F.getParent();
   Type *T = X[0]->getType();
+  if (isOneOf(Name, "fma sqrt floor ceil trunc round rint"))
+    return B.CreateIntrinsic(findIntrinsics(Name)[0], T, X);
+
   SmallVector<Type *, 3> Types;
   for (Value *Operand : X)
     Types.push_back(Operand->getType());
-  if (auto Known = findIntrinsics(Name); !Known.empty())
-    return B.CreateIntrinsic(
-        Known[0], ArrayRef<Type *>(Types).take_front(1 + (Name == "ldexp")), X);
-
-  bool IsOpenCL = Triple(compat::getTripleName(M)).isSPIR();
-  std::string Symbol = Name.str() + (T->isFloatTy() ? "f" : "");
-  if (IsOpenCL) {
-    Symbol = "_Z" + utostr(Name.size()) + Name.str();
-    for (Type *Each : Types)
-      Symbol += Each->isIntegerTy() ? 'i' : Each->isFloatTy() ? 'f' : 'd';
-  }
+  Triple Target(compat::getTripleName(M));
+  bool IsOpenCL = Target.isSPIR();
+  std::string Symbol = getSymbol(Target, Name, Types);
   FunctionCallee Callee =
       M.getOrInsertFunction(Symbol, FunctionType::get(T, Types, false));
   CallInst *Call = B.CreateCall(Callee, X);
@@ -304,6 +314,9 @@ Value *Emitter::emitOnFloats(Opcode Op, Type *T, Values X) {
   case Opcode::Minimum:
   case Opcode::Maximum:
     return emitExtreme(Op, X[0], X[1]);
+  case Opcode::FRem:
+    // The GPUs' code generators make an estimate of the instruction.
+    return callMath("fmod", X);
   case Opcode::RoundEven:
     return callMath("rint", X);
   case Opcode::Powi:

@@ -24,13 +24,32 @@ ArrayRef<uint8_t> IGC::getKernelProgram(const Function &Kernel) {
                : ArrayRef<uint8_t>();
 }
 
-const char *derived::findKernelObstacle(Function &F,
+KernelLists::KernelLists(const Module &M) {
+  auto ForEach = [&](StringRef Name,
+                     function_ref<void(Function &, MDNode &)> Do) {
+    if (NamedMDNode *List = M.getNamedMetadata(Name))
+      for (MDNode *Entry : List->operands())
+        if (Entry->getNumOperands() > 1)
+          if (auto *F =
+                  mdconst::dyn_extract_or_null<Function>(Entry->getOperand(0)))
+            Do(*F, *Entry);
+  };
+  ForEach("opencl.kernels",
+          [&](Function &F, MDNode &Own) { Entries[&F] = &Own; });
+  ForEach("nvvm.annotations", [&](Function &F, MDNode &Own) {
+    auto *Key = dyn_cast_or_null<MDString>(Own.getOperand(1));
+    if (Key && Key->getString() == "kernel")
+      Annotated.insert(&F);
+  });
+}
+
+const char *derived::findKernelObstacle(Function &F, const KernelLists &Lists,
                                         const PassEnvironment &Environment) {
   constexpr CallingConv::ID Conventions[] = {CallingConv::SPIR_KERNEL,
                                              CallingConv::PTX_Kernel,
                                              CallingConv::AMDGPU_KERNEL};
   if (!is_contained(Conventions, F.getCallingConv()) &&
-      !F.hasMetadata("kernel_arg_addr_space"))
+      !Lists.Annotated.count(&F))
     return "it is no kernel";
   if (F.hasMetadata(ProgramKind))
     return "it has a program already";
@@ -108,22 +127,13 @@ static MDNode *extendList(StringRef Kind, MDNode *List, unsigned Dwords) {
 }
 
 /// SPIR 1.2 keeps the lists in the module, each with its kind first.
-static void extendListsInModule(Function &Kernel, unsigned Dwords) {
-  auto *Handle = ValueAsMetadata::getIfExists(&Kernel);
-  NamedMDNode *All = Kernel.getParent()->getNamedMetadata("opencl.kernels");
-  if (!All || !Handle)
-    return;
-  for (MDNode *Entry : All->operands()) {
-    if (!Entry->getNumOperands() || Entry->getOperand(0) != Handle)
-      continue;
-    for (unsigned I = 1; I < Entry->getNumOperands(); ++I)
-      if (auto *List = dyn_cast_or_null<MDNode>(Entry->getOperand(I));
-          List && List->getNumOperands())
-        if (auto *Kind = dyn_cast_or_null<MDString>(List->getOperand(0)))
-          Entry->replaceOperandWith(
-              I, extendList(Kind->getString(), List, Dwords));
-    return;
-  }
+static void extendLists(MDNode &Entry, unsigned Dwords) {
+  for (unsigned I = 1; I < Entry.getNumOperands(); ++I)
+    if (auto *List = dyn_cast_or_null<MDNode>(Entry.getOperand(I));
+        List && List->getNumOperands())
+      if (auto *Kind = dyn_cast_or_null<MDString>(List->getOperand(0)))
+        Entry.replaceOperandWith(I,
+                                 extendList(Kind->getString(), List, Dwords));
 }
 
 void KernelParameters::reserve(unsigned ResultDwords) {
@@ -156,7 +166,8 @@ void KernelParameters::reserve(unsigned ResultDwords) {
   Old.getAllMetadata(Attached);
   for (auto [Kind, Node] : Attached)
     New->addMetadata(Kind, *extendList(Kinds[Kind], Node, ResultDwords));
-  extendListsInModule(Old, ResultDwords);
+  if (Entry)
+    extendLists(*Entry, ResultDwords);
 }
 
 Value *KernelParameters::read(IRBuilderBase &B, Type *T, unsigned Dword) {

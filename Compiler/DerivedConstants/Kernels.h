@@ -7,8 +7,18 @@
 
 namespace IGC::derived {
 
+/// What a module's named metadata says of its kernels.
+struct KernelLists {
+  explicit KernelLists(const llvm::Module &M);
+
+  /// Older releases mark CUDA's kernels only here.
+  llvm::SmallPtrSet<const llvm::Function *, 8> Annotated;
+  /// The entries of SPIR 1.2.
+  llvm::DenseMap<const llvm::Function *, llvm::MDNode *> Entries;
+};
+
 /// Says why \p F cannot gain parameters, or returns null if it can.
-const char *findKernelObstacle(llvm::Function &F,
+const char *findKernelObstacle(llvm::Function &F, const KernelLists &Lists,
                                const PassEnvironment &Environment);
 
 /// The float modes of a kernel's program. Outside Intel's front end, a kernel
@@ -17,10 +27,10 @@ CompOptions getKernelOptions(const llvm::Function &F, CompOptions Options);
 
 class KernelParameters : public Destination {
 public:
-  KernelParameters(llvm::Function &Kernel, const CompOptions &Modes,
-                   unsigned MaxDwords)
-      : Old(Kernel), Program({getFlushModes(Modes), {}, {}}),
-        MaxDwords(MaxDwords) {}
+  KernelParameters(llvm::Function &Kernel, const KernelLists &Lists,
+                   const CompOptions &Modes, unsigned MaxDwords)
+      : Old(Kernel), Entry(Lists.Entries.lookup(&Kernel)),
+        Program({getFlushModes(Modes), {}, {}}), MaxDwords(MaxDwords) {}
 
   const IndexedProgram &getProgram() const override { return Program; }
   unsigned countFreeDwords() const override;
@@ -35,6 +45,7 @@ public:
 
 private:
   llvm::Function &Old;
+  llvm::MDNode *Entry;
   llvm::Function *New = nullptr;
   IndexedProgram Program;
   unsigned MaxDwords;

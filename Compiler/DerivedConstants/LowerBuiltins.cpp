@@ -17,14 +17,6 @@ Term derived::lowerRsq(Term X) {
   return (Wide.number(1) / Root).convert(Opcode::FCast, Type);
 }
 
-/// Whether the mangled name of the callee has an unsigned first parameter.
-static bool takesUnsigned(const CallInst &Call, StringRef Name) {
-  StringRef Types = Call.getCalledFunction()->getName().split(Name).second;
-  if (Types.consume_front("Dv"))
-    Types = Types.split('_').second;
-  return !Types.empty() && StringRef("htjm").contains(Types.front());
-}
-
 static std::optional<Term> lowerOnFloats(StringRef Name, ArrayRef<Term> X) {
   // Outside its domain, only the exact powr has results that pow lacks.
   if (Name.consume_front("native_") || Name.consume_front("half_"))
@@ -94,7 +86,8 @@ static std::optional<Term> lowerConversion(StringRef Name, Term X, ValueType To,
 }
 
 Lanes derived::lowerBuiltin(const CallInst &Call, StringRef Name,
-                            ArrayRef<Lanes> Operands, ProgramBuilder &B) {
+                            bool IsUnsigned, ArrayRef<Lanes> Operands,
+                            ProgramBuilder &B) {
   // A module can declare such a name with any type.
   std::optional<ValueType> To = getLaneType(Call.getType());
   Type *First = Call.getArgOperand(0)->getType();
@@ -115,7 +108,7 @@ Lanes derived::lowerBuiltin(const CallInst &Call, StringRef Name,
   if (getLaneCount(First) != getLaneCount(Call.getType()))
     return {};
 
-  bool IsUnsigned = takesUnsigned(Call, Name), IsKnown = true;
+  bool IsKnown = true;
   bool Converts = Name.consume_front("convert_");
   Lanes Result = mapTerms(Operands, B, [&](ArrayRef<Term> X) {
     std::optional<Term> Lane;

@@ -166,6 +166,17 @@ static ValueId lowerSaturatingShift(ValueId X, ValueId Amount, bool IsSigned,
   return B.addSelect(B.addCompare(Opcode::Eq, Back, X), Shifted, Limit);
 }
 
+/// For one of HLSL's intrinsics. The evaluator's mad24 takes all bits.
+static StringRef getOpenCLName(StringRef Name) {
+  if (isOneOf(Name, "nclamp sclamp uclamp"))
+    return "clamp";
+  if (isOneOf(Name, "imad umad"))
+    return "mad24";
+  if (isOneOf(Name, "fdot lerp"))
+    return Name == "fdot" ? "dot" : "mix";
+  return isOneOf(Name, "frac rsqrt saturate") ? Name : "";
+}
+
 static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
                             ArrayRef<Lanes> Operands, ProgramBuilder &B) {
   StringRef Name = getIntrinsicName(Call);
@@ -197,15 +208,18 @@ static Lanes lowerIntrinsic(const IntrinsicInst &Call, ValueType Type,
   if (Name == "canonicalize")
     return mapOpcode(Opcode::FMul, {{B.addFloat(Type, 1)}, Operands[0]}, B);
   if (Name.consume_front("dx.") || Name.consume_front("spv."))
-    return lowerBuiltin(
-        Call,
-        StringSwitch<StringRef>(Name)
-            .Case("fdot", "dot")
-            .Case("lerp", "mix")
-            .Case("nclamp", "clamp")
-            .Default(isOneOf(Name, "frac rsqrt saturate") ? Name : ""),
-        Operands, B);
+    return lowerBuiltin(Call, getOpenCLName(Name), isOneOf(Name, "uclamp umad"),
+                        Operands, B);
   return {};
+}
+
+/// Whether the mangled name of the callee has an unsigned first parameter.
+static bool takesUnsigned(const CallInst &Call) {
+  StringRef Types =
+      Call.getCalledFunction()->getName().split(getBuiltinName(Call)).second;
+  if (Types.consume_front("Dv"))
+    Types = Types.split('_').second;
+  return !Types.empty() && StringRef("htjm").contains(Types.front());
 }
 
 Lanes derived::lowerCall(const CallInst &Call, ArrayRef<Lanes> Operands,
@@ -218,7 +232,8 @@ Lanes derived::lowerCall(const CallInst &Call, ArrayRef<Lanes> Operands,
   if (Callee->getCallingConv() == CallingConv::SPIR_FUNC &&
       !Callee->isIntrinsic())
     return Call.doesNotAccessMemory()
-               ? lowerBuiltin(Call, getBuiltinName(Call), Operands, B)
+               ? lowerBuiltin(Call, getBuiltinName(Call), takesUnsigned(Call),
+                              Operands, B)
                : Lanes();
   if (Call.isConvergent())
     return {};

@@ -28,7 +28,8 @@ Lanes lowerGenISA(const llvm::CallInst &Call, llvm::ArrayRef<Lanes> Operands,
 
 /// Lowers a function of OpenCL C, or one of HLSL by its \p Name in OpenCL.
 Lanes lowerBuiltin(const llvm::CallInst &Call, llvm::StringRef Name,
-                   llvm::ArrayRef<Lanes> Operands, ProgramBuilder &B);
+                   bool IsUnsigned, llvm::ArrayRef<Lanes> Operands,
+                   ProgramBuilder &B);
 
 /// Returns the opcode for one of LLVM's intrinsics, such as "sqrt".
 std::optional<Opcode> getIntrinsicOpcode(llvm::StringRef Name);

@@ -24,11 +24,25 @@ static Instruction::BinaryOps getFamily(const Instruction &I) {
              : Instruction::BinaryOps(I.getOpcode());
 }
 
+/// One reciprocal then serves them all, where each tree would take a dword.
+static bool sharesDivisor(const Instruction &Division) {
+  const Value *Divisor = Division.getOperand(1);
+  if (isa<Constant>(Divisor))
+    return false;
+  unsigned Left = 8;
+  for (const User *U : Divisor->users())
+    if (!Left-- ||
+        (U != &Division && Operator::getOpcode(U) == Instruction::FDiv))
+      return true;
+  return false;
+}
+
 bool derived::isAssociative(const Instruction &I) {
   Instruction::BinaryOps Family = getFamily(I);
   return (Family == Instruction::FAdd || Family == Instruction::FMul) &&
          I.hasAllowReassoc() && I.hasNoSignedZeros() &&
-         (I.getOpcode() != Instruction::FDiv || I.hasAllowReciprocal());
+         (I.getOpcode() != Instruction::FDiv ||
+          (I.hasAllowReciprocal() && !sharesDivisor(I)));
 }
 
 static bool isInner(const Value &V) {
@@ -112,7 +126,7 @@ std::optional<Split> derived::regroup(BinaryOperator &I, UniformFinder Find,
   SmallVector<BinaryOperator *> Tree;
   SmallVector<Leaf, 2> Leaves;
   SmallVector<std::pair<BinaryOperator *, bool>> Pending = {{&I, false}};
-  while (!Pending.empty() && Leaves.size() < MaxLeaves) {
+  while (!Pending.empty() && Leaves.size() < MaxLeaves && !B.isOverfull()) {
     auto [Node, IsUnderInverse] = Pending.pop_back_val();
     Tree.push_back(Node);
     bool HasLeaf = false;

@@ -149,15 +149,18 @@ std::optional<Root> RootFinder::matchLoad(const LoadInst &Load) {
   const auto *Global = dyn_cast_or_null<GlobalVariable>(Base);
   if (!Global || Global->hasInitializer())
     return std::nullopt;
-  if (!Members)
-    Members = target::findBufferMembers(*Global->getParent());
-  auto Member = Members->find(Global);
-  if (Member == Members->end() &&
-      Global->getAddressSpace() != ADDRESS_SPACE_CONSTANT)
-    return std::nullopt;
   if (!has(Spelling::HLSL))
-    return refuse("the uniforms do not include 'hlsl'");
-  if (Member == Members->end())
+    return Global->getAddressSpace() == ADDRESS_SPACE_CONSTANT ||
+                   Global->isUsedByMetadata()
+               ? std::optional(refuse("the uniforms do not include 'hlsl'"))
+               : std::nullopt;
+  if (!Members.count(Global)) {
+    auto Found = target::findBufferMembers(
+        *Global->getParent(), const_cast<GlobalVariable *>(Global));
+    Members.insert(Found.begin(), Found.end());
+  }
+  auto Member = Members.find(Global);
+  if (Member == Members.end())
     return refuse("no cbuffer in !hlsl.cbs lists its variable");
   if (!Member->second)
     return refuse("its cbuffer has no known layout and register in space 0");

@@ -70,10 +70,8 @@ private:
   const bool HasGPUAddressSpaces;
   /// Remembered, so that many loads along one chain of GEPs take linear time.
   llvm::DenseMap<const llvm::Value *, Place> Places;
-  /// The members of cbuffers, listed at the first load of a global.
-  std::optional<
-      llvm::DenseMap<const llvm::Value *, std::optional<UniformAddress>>>
-      Members;
+  /// The members of the cbuffers that are met so far.
+  llvm::DenseMap<const llvm::Value *, std::optional<UniformAddress>> Members;
 };
 
 } // namespace IGC::derived

@@ -45,6 +45,8 @@ struct Uniform {
   Lanes Scalars;
   /// Otherwise it is made of literals, which are a constant folder's job.
   bool HasRoot = false;
+  /// Otherwise the GPU has the same bits for free.
+  bool HasWork = false;
   /// It is not computed there, and must keep its bits.
   bool IsProtected = false;
 };

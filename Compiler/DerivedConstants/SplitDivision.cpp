@@ -23,7 +23,7 @@ using Terms = SmallVector<Term, 3>;
 /// Fills in the parts of \p S with what \p Derive makes of each lane.
 static void deriveParts(Split &S, const Lanes &Divisor, ProgramBuilder &B,
                         function_ref<Terms(Term)> Derive) {
-  for (size_t Lane = 0; Lane < Divisor.size(); ++Lane) {
+  for (size_t Lane = 0; Lane < Divisor.size() && !B.isOverfull(); ++Lane) {
     Terms Own = Derive({B, Divisor[Lane]});
     S.Parts.resize(Own.size() * Divisor.size());
     for (size_t Part = 0; Part < Own.size(); ++Part)
@@ -53,7 +53,7 @@ static Value *roundUpToOne(IRBuilderBase &B, Value *Quotient) {
 }
 
 /// Returns the cost of a lane afterwards, or nothing if \p I must stay.
-static std::optional<unsigned> splitFloats(Split &S, const Lanes &Divisor,
+static std::optional<unsigned> splitFloats(Split &S, const Uniform &Divisor,
                                            ProgramBuilder &Program,
                                            const SplitOptions &Options) {
   Instruction &I = *S.Where;
@@ -72,7 +72,7 @@ static std::optional<unsigned> splitFloats(Split &S, const Lanes &Divisor,
   bool KeepsOne = !IsLoose && !Widens && Options.IsOpenCL;
   S.PartType =
       Widens ? T->getWithNewType(Type::getFloatTy(T->getContext())) : T;
-  deriveParts(S, Divisor, Program, [&](Term Y) -> Terms {
+  deriveParts(S, Divisor.Scalars, Program, [&](Term Y) -> Terms {
     if (Widens)
       Y = Y.convert(Opcode::FCast, ValueType::F32);
     return Scales ? deriveScaledInverse(Y) : Terms{Y.number(1) / Y};
@@ -195,7 +195,7 @@ static Value *divideSigned(IRBuilderBase &B, Value *X, ArrayRef<Value *> By) {
   return B.CreateSub(B.CreateXor(B.CreateSub(Floor, Sign), By[2]), By[2]);
 }
 
-static std::optional<unsigned> splitIntegers(Split &S, const Lanes &Divisor,
+static std::optional<unsigned> splitIntegers(Split &S, const Uniform &Divisor,
                                              ProgramBuilder &Program,
                                              const SplitOptions &Options) {
   Instruction &I = *S.Where;
@@ -205,12 +205,16 @@ static std::optional<unsigned> splitIntegers(Split &S, const Lanes &Divisor,
   unsigned Kind = I.getOpcode();
   bool IsSigned = Kind == Instruction::SDiv || Kind == Instruction::SRem;
   bool IsRemainder = Kind == Instruction::URem || Kind == Instruction::SRem;
-  S.KeepsUniforms = IsRemainder;
+  // The GPU might compute another divisor than the multiplier is for.
+  S.KeepsUniforms = IsRemainder && !Divisor.HasWork;
   S.PartType = I.getType()->getWithNewBitWidth(std::max(Bits, 32U));
-  deriveParts(S, Divisor, Program, [&](Term D) {
+  deriveParts(S, Divisor.Scalars, Program, [&](Term D) {
     D = D.convert(IsSigned ? Opcode::SCast : Opcode::UCast,
                   *getLaneType(S.PartType));
-    return IsSigned ? deriveSigned(D) : deriveUnsigned(D);
+    Terms Parts = IsSigned ? deriveSigned(D) : deriveUnsigned(D);
+    if (IsRemainder && Divisor.HasWork)
+      Parts.push_back(D);
+    return Parts;
   });
   S.Rewrite = [&I, IsSigned, IsRemainder, MayFreeze = Options.MayFreeze](
                   IRBuilderBase &B, ArrayRef<Value *> By) {
@@ -222,8 +226,11 @@ static std::optional<unsigned> splitIntegers(Split &S, const Lanes &Divisor,
     Value *Result = B.CreateTrunc(IsSigned ? divideSigned(B, Wide, By)
                                            : divideUnsigned(B, Wide, By),
                                   I.getType());
-    if (IsRemainder)
-      Result = B.CreateSub(X, B.CreateMul(Result, I.getOperand(1)));
+    if (IsRemainder) {
+      Value *D =
+          By.size() == 4 ? B.CreateTrunc(By[3], I.getType()) : I.getOperand(1);
+      Result = B.CreateSub(X, B.CreateMul(Result, D));
+    }
     replaceInstruction(I, Result);
   };
   return (IsSigned ? 8 : 6) + 2 * IsRemainder;
@@ -242,8 +249,7 @@ std::optional<Split> derived::splitDivision(BinaryOperator &I,
   S.Uniforms = {I.getOperand(1)};
   S.Where = &I;
   std::optional<unsigned> Left =
-      (I.isIntDivRem() ? splitIntegers : splitFloats)(S, Divisor.Scalars, B,
-                                                      Options);
+      (I.isIntDivRem() ? splitIntegers : splitFloats)(S, Divisor, B, Options);
   if (!Left)
     return std::nullopt;
   uint64_t After =

@@ -51,12 +51,20 @@ static SmallVector<uint64_t> findOffsets(const GlobalVariable &Handle) {
 }
 
 DenseMap<const Value *, std::optional<UniformAddress>>
-target::findBufferMembers(const Module &M) {
+target::findBufferMembers(const Module &M, Value *Wanted) {
   DenseMap<const Value *, std::optional<UniformAddress>> Members;
   const NamedMDNode *List = M.getNamedMetadata("hlsl.cbs");
   if (!List)
     return Members;
+  const Metadata *Handle =
+      Wanted ? ValueAsMetadata::getIfExists(Wanted) : nullptr;
+  if (Wanted && !Handle)
+    return Members;
   for (const MDNode *Entry : List->operands()) {
+    if (Wanted && none_of(Entry->operands(), [&](const MDOperand &Operand) {
+          return Operand.get() == Handle;
+        }))
+      continue;
     // What the optimizer has erased is null.
     SmallVector<const GlobalVariable *> Globals;
     for (const MDOperand &Operand : Entry->operands())

@@ -10,8 +10,9 @@
 namespace IGC::target {
 
 /// Lists the globals that stand for members. One has no address if its layout
-/// is unknown, or its buffer has no register of its own in space 0.
+/// is unknown, or its buffer has no register of its own in space 0. With \p
+/// Wanted, it lists only the buffer which has that.
 llvm::DenseMap<const llvm::Value *, std::optional<UniformAddress>>
-findBufferMembers(const llvm::Module &M);
+findBufferMembers(const llvm::Module &M, llvm::Value *Wanted = nullptr);
 
 } // namespace IGC::target

@@ -65,6 +65,14 @@ TEST(KernelsTest, EachGetsAProgramOfItsOwn) {
             nullptr);
 }
 
+TEST(KernelsTest, AnnotationMarksAKernel) {
+  TestKernel Kernel(makeSquaring(
+      "void @f(i32 %n)",
+      "!nvvm.annotations = !{!0}\n!0 = !{void (i32)* @f, !\"kernel\", i32 1}"));
+  Kernel.moveAndCheck();
+  EXPECT_THAT(Kernel.launch(3), ElementsAre(9));
+}
+
 TEST(KernelsTest, EveryTypeTravelsInDwords) {
   TestKernel Kernel(R"(
     define spir_kernel void @f(i8 signext %a, half %b, double %c, <3 x i64> %d) {
@@ -134,7 +142,9 @@ TEST(KernelsTest, MetadataDescribesTheNewParameters) {
 
 TEST(KernelsTest, SignatureThatOthersKnowStays) {
   const std::pair<std::string, const char *> Cases[] = {
-      {makeSquaring("void @f(i32 %n)"), "it is no kernel"},
+      {makeSquaring(
+           "spir_func void @f(i32 %n) !kernel_arg_addr_space !{i32 0}"),
+       "it is no kernel"},
       {makeSquaring("spir_kernel void @f(i32 %n)",
                     "@table = global void (i32)* @f"),
        "the module itself uses the kernel"},

@@ -149,6 +149,67 @@ TEST(SplitTest, DivisionStaysWithoutRoomForAllItsParts) {
   EXPECT_FALSE(Shader.runPass());
 }
 
+TEST(SplitTest, RemainderTakesAComputedDivisorFromTheCPU) {
+  const std::string Text = R"(
+    define i16 @f(i16 %x) {
+      %a = CB(float, 0, 0)
+      %inverse = fdiv float 100.0, %a
+      %u = fptosi float %inverse to i16
+      %r = srem i16 %x, %u
+      ret i16 %r
+    })";
+  TestShader Short(Text), Enough(Text);
+  Short.leaveFreeDwords(3);
+  Short.runUnchecked();
+  EXPECT_THAT(Short.listOpcodes(), Contains("srem"));
+  EXPECT_TRUE(Enough.runPass(60));
+  EXPECT_THAT(Enough.listOpcodes(), Not(Contains("fdiv")));
+  EXPECT_EQ(callWith<float>(Enough, {-14}, 30), 2U);
+}
+
+TEST(SplitTest, OneThatOverfillsTheProgramLeavesTheRestRight) {
+  std::string Chain =
+      "%c0 = insertelement <512 x float> poison, float %y, i32 0\n";
+  for (unsigned I = 0; I < 140; ++I) {
+    Chain += formatv("%c{0} = fsub fast <512 x float> <", I + 1);
+    for (unsigned Lane = 0; Lane < 512; ++Lane)
+      Chain += formatv("{0}float {1}.0", Lane ? ", " : "", 512 * I + Lane);
+    Chain += formatv(">, %c{0}\n", I);
+  }
+  for (const std::string &Large :
+       {Chain + "USE(<512 x float> %c140)", std::string(R"(
+          %u = CB(<1024 x i64>, 0, 0)
+          %v = insertelement <1024 x i64> poison, i64 0, i32 %x
+          %q = sdiv <1024 x i64> %v, %u
+          USE(<1024 x i64> %q))")}) {
+    TestShader Shader(wrapInFunction(R"(
+      %a = CB(i32, 0, 0)
+      %square = mul i32 %a, %a
+      %small = icmp ult i32 %square, 10
+      %tiny = icmp ult i32 %square, 2
+      USE(i1 %small)
+      USE(i1 %tiny)
+    )" + Large));
+    Shader.skipSecondRun();
+    EXPECT_TRUE(Shader.runUnchecked());
+    EXPECT_THAT(Shader.evaluate(3), ElementsAre(1));
+    EXPECT_THAT(Shader.evaluate(1), ElementsAre(3));
+  }
+}
+
+TEST(RegroupTest, DivisionsShareOneReciprocal) {
+  std::string Body = "%u = CB(float, 0, 0)\n";
+  for (unsigned I = 0; I < 3; ++I)
+    Body += formatv("%q{0} = fdiv fast float %y, %u\n"
+                    "%p{0} = fmul fast float %q{0}, {0}.5\nUSE(float %p{0})\n",
+                    I);
+  TestShader Shader(wrapInFunction(Body));
+  Shader.allowSplitting();
+  Shader.leaveFreeDwords(1);
+  Shader.moveAndCheck();
+  EXPECT_THAT(Shader.listOpcodes(), Not(Contains("fdiv")));
+}
+
 TEST(SplitTest, UndefinedDividendStillGivesARemainder) {
   TestShader Shader(R"(
     define i1 @f(i1 %known) {
@@ -171,12 +232,13 @@ TEST(RegroupTest, RandomExpressionsKeepTheirValueAndLoseTheirUniforms) {
     std::string Body;
     std::vector<std::pair<std::string, float>> Pending = {{"%x", 32}};
     for (unsigned I = 0; I < Uniforms.size(); ++I)
-      Body += formatv("%u{0} = CB(float, 0, {1})\n", I, 4 * I);
+      Body += formatv("%u{0} = CB(float, 0, {1})\n%y{0} = freeze float %y\n", I,
+                      4 * I);
     for (unsigned I = 0; I < Uniforms.size(); ++I) {
       auto [Left, A] = Pending.back();
       auto [Right, B] = std::pair("%u" + utostr(I), Uniforms[I]);
       if (Random() % 4 == 0)
-        std::tie(Right, B) = std::pair("%y", -64);
+        std::tie(Right, B) = std::pair("%y" + utostr(I), -64);
       if (Random() % 3 == 0) {
         std::swap(Left, Right);
         std::swap(A, B);

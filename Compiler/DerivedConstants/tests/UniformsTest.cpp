@@ -161,6 +161,19 @@ TEST(UniformsTest, ClangsMembersAreAtTheirOffsetsInTheirRegister) {
   EXPECT_EQ(Checked.getContext().m_ConstantBufferUsageMask, 8U);
 }
 
+TEST(UniformsTest, HLSLsIntegerFunctionsKeepTheirSigns) {
+  TestShader Shader(wrapInFunction(R"(
+    %a = CB(i32, 0, 0)
+    %signed = call i32 @llvm.dx.sclamp(i32 %a, i32 1, i32 9)
+    %unsigned = call i32 @llvm.spv.uclamp(i32 %a, i32 1, i32 9)
+    %sum = call i32 @llvm.dx.imad(i32 %a, i32 1073741824, i32 5)
+    USE(i32 %signed)
+    USE(i32 %unsigned)
+    USE(i32 %sum))"));
+  ASSERT_TRUE(Shader.runUnchecked());
+  EXPECT_THAT(Shader.evaluate(-1), ElementsAre(1, 9, 0xc0000005));
+}
+
 TEST(UniformsTest, ClangsBufferNeedsOneOfTheFirstRegisters) {
   for (const std::string &Text : {makeHLSL(1, 0), makeHLSL(0, 15)}) {
     TestShader Shader(Text);
