@@ -5,6 +5,7 @@
 #include "Compiler/BackEnd.h"
 #include "Compiler/CISACodeGen/DriverInfo.hpp"
 #include "Compiler/CISACodeGen/Platform.hpp"
+#include "Compiler/ContinuationOptions.h"
 #include "Compiler/MetaDataApi/MetaDataApi.h"
 #include "Compiler/Regkeys.h"
 #include "Compiler/Uniforms.h"
@@ -120,6 +121,13 @@ public:
     DerivedOptions = std::move(Options);
   }
 
+  const ContinuationOptions &getContinuationOptions() const {
+    return SplitterOptions;
+  }
+  void setContinuationOptions(ContinuationOptions Options) {
+    SplitterOptions = std::move(Options);
+  }
+
   /// Records an error, and offers it to LLVM's diagnostic handler. The message
   /// names the instruction or function \p Where, which may be null.
   void EmitError(const llvm::Twine &Message, const llvm::Value *Where);
@@ -185,6 +193,7 @@ private:
   unsigned RegisterBudget;
   std::optional<BackEnd> NamedBackEnd;
   DerivedConstantsOptions DerivedOptions;
+  ContinuationOptions SplitterOptions;
 
   std::string Errors;
   std::string Warnings;

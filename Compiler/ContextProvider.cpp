@@ -27,6 +27,7 @@ private:
     Context->setPreserveNaN(Settings.PreserveNaN);
     Context->setUnhandledErrors(Settings.Errors);
     Context->setDerivedConstantsOptions(Settings.Derived);
+    Context->setContinuationOptions(Settings.Continuations);
     if (Settings.Back)
       Context->setBackEnd(*Settings.Back);
     if (Settings.RegisterBudget)

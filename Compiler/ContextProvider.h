@@ -21,6 +21,7 @@ struct ContextSettings {
   /// As CodeGenContext::setBackEnd.
   std::optional<BackEnd> Back;
   DerivedConstantsOptions Derived = {};
+  ContinuationOptions Continuations = {};
 };
 
 /// Copies of a provider share one context, so each pass sees what the passes

@@ -76,10 +76,11 @@ static bool isPortable(const Instruction &I, const DataLayout &Host) {
     return hasSameLayout(GEP->getSourceElementType(), DL, Host);
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
     return hasSameLayout(Alloca->getAllocatedType(), DL, Host);
-  // The host may fuse this, or not.
+  // The host may fuse the first, and has no memory where the second points.
   const auto *Call = dyn_cast<CallInst>(&I);
   return !Call || (Call->getCalledFunction() &&
-                   Call->getIntrinsicID() != Intrinsic::fmuladd);
+                   Call->getIntrinsicID() != Intrinsic::fmuladd &&
+                   Call->getCalledFunction()->getName() != "__igc_get_frame");
 }
 
 /// Returns \p Root and what it calls, or nothing if any is not portable.

@@ -2,6 +2,7 @@
 
 #include "tools/driver/ContextFlags.h"
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -187,7 +188,41 @@ cl::list<unsigned, bool, BoundedParser<NumConstantBuffers - 1>> Readable(
     cl::cat(getFlagCategory()),
     cl::desc("The constant buffers that the CPU may read (default all)"));
 
+cl::opt<unsigned, false, BoundedParser<(1 << 24) - 1>> FrameSpace(
+    "igc-frame-addrspace", cl::ZeroOrMore, cl::value_desc("N"),
+    cl::cat(getFlagCategory()),
+    cl::desc("Where frames are; they then come from __igc_get_frame"));
+
+cl::opt<bool>
+    SplitsCallers("igc-split-callers", cl::ZeroOrMore,
+                  cl::cat(getFlagCategory()),
+                  cl::desc("Also split the callers of functions that suspend"));
+
+cl::opt<bool> CopiesPayloads(
+    "igc-copy-payloads", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    cl::desc("A suspend call is done with its allocas when it returns"));
+
+cl::list<std::string> Repeatable(
+    "igc-repeat-calls", cl::CommaSeparated, cl::value_desc("function,..."),
+    cl::cat(getFlagCategory()),
+    cl::desc("Functions that may be called again after a suspend point"));
+
 } // namespace
+
+static ContinuationOptions getContinuationOptions() {
+  ContinuationOptions Options;
+  if (FrameSpace.getNumOccurrences())
+    Options.FrameAddressSpace = FrameSpace;
+  Options.SplitsCallers = SplitsCallers;
+  Options.CopiesPayloads = CopiesPayloads;
+  Options.MayRepeat = [](const Instruction &I) -> std::optional<bool> {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (Call && is_contained(Repeatable, Call->getCalledOperand()->getName()))
+      return true;
+    return std::nullopt;
+  };
+  return Options;
+}
 
 static DerivedConstantsOptions getDerivedConstantsOptions() {
   DerivedConstantsOptions Options;
@@ -226,5 +261,6 @@ ContextSettings IGC::getSettingsFromFlags() {
   if (RegisterBudget.getNumOccurrences())
     Settings.RegisterBudget = RegisterBudget;
   Settings.Derived = getDerivedConstantsOptions();
+  Settings.Continuations = getContinuationOptions();
   return Settings;
 }

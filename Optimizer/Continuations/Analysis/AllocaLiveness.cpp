@@ -79,6 +79,9 @@ AllocaAnalysis::AllocaAnalysis(const Partition &Parts)
 
 void AllocaAnalysis::collectVisits(unsigned Index) {
   AllocaUses &Uses = Lives[Index].Uses;
+  if (Uses.Alloca->hasMetadata(BeforeCutKind))
+    erase_if(Uses.Accesses,
+             [](const Access &A) { return A.Kind == Access::Escape; });
   llvm::sort(Uses.Accesses, [&](const Access &A, const Access &B) {
     return std::pair(Position[A.At], A.Kind) <
            std::pair(Position[B.At], B.Kind);
@@ -133,6 +136,8 @@ void AllocaAnalysis::summarize(const Visit &V) {
       if (A.Kind == Access::Begin && isStaticAlloca(Uses.Alloca))
         Set(Revives);
       Writes[V.Block].reset(V.Alloca);
+      // Only a payload's lifetime ends between its call and the cut.
+      Lends[V.Block].reset(V.Alloca);
       Begins[V.Block].reset(V.Alloca);
       if (A.Kind == Access::Begin)
         Set(Begins);
@@ -193,7 +198,7 @@ void AllocaAnalysis::findPositions() {
 }
 
 void AllocaAnalysis::markInFrame(const IndexSet &Allocas, StringRef Reason) {
-  for (unsigned I : Allocas)
+  for (unsigned I : Allocas.list())
     if (!Lives[I].isInFrame())
       Lives[I].Reason = Reason;
 }
@@ -226,9 +231,9 @@ void AllocaAnalysis::findMoments() {
   std::vector<Ranges> Transposed = transpose(Moments, Lives.size());
   for (unsigned I = 0; I != Lives.size(); ++I)
     Lives[I].Moments = std::move(Transposed[I]);
-  for (unsigned I : Spanning)
+  for (unsigned I : Spanning.list())
     Lives[I].OutlivesPiece = true;
-  for (unsigned I : Suspended)
+  for (unsigned I : Suspended.list())
     Lives[I].CrossesSuspend = true;
   markInFrame(Lent, "a suspend call gets its address");
   markInFrame(Kept, "its contents cross");

@@ -14,6 +14,8 @@ using namespace llvm;
 namespace IGC::continuations {
 
 static constexpr uint64_t MaxAllocaBytes = uint64_t(1) << 30;
+/// Every piece returns a field for each, so the output grows with their square.
+static constexpr unsigned MaxResultTypes = 256;
 
 static bool isStackSave(const Value *V) {
   const auto *Call = dyn_cast<CallBase>(V);
@@ -63,9 +65,17 @@ std::optional<Obstacle> findObstacle(const Function &F) {
     if (A.hasInAllocaAttr() || A.hasPreallocatedAttr() || A.hasSwiftErrorAttr())
       return Obstacle{
           "it has an inalloca, preallocated or swifterror parameter", &F};
-  for (const Instruction &I : instructions(F))
+  SmallPtrSet<Type *, 4> Results;
+  for (const Instruction &I : instructions(F)) {
     if (StringRef Cause = findCause(I); !Cause.empty())
       return Obstacle{Cause.str(), &I};
+    if (target::isSuspendCall(I))
+      Results.insert(I.getType());
+    if (Results.size() > MaxResultTypes)
+      return Obstacle{"its suspend calls have more than " +
+                          std::to_string(MaxResultTypes) + " types of result",
+                      &F};
+  }
   return std::nullopt;
 }
 

@@ -38,6 +38,14 @@ Partition::Partition(Function &F, const target::AddressSpaces &Spaces) {
   collectBlocks();
 }
 
+/// The piece that makes a call also reads the payloads back.
+static Instruction *findCut(CallInst &Call) {
+  Instruction *Cut = Call.getNextNode();
+  while (Cut->hasMetadata(BeforeCutKind))
+    Cut = Cut->getNextNode();
+  return Cut;
+}
+
 void Partition::cutAfterSuspends(Function &F) {
   for (Instruction &I : instructions(F))
     if (target::isSuspendCall(I))
@@ -47,7 +55,7 @@ void Partition::cutAfterSuspends(Function &F) {
   // From the end, so that each instruction moves once.
   for (Piece &P : reverse(drop_begin(Pieces))) {
     CallInst *Call = P.Suspend;
-    P.Entry = Call->getParent()->splitBasicBlock(Call->getNextNode(),
+    P.Entry = Call->getParent()->splitBasicBlock(findCut(*Call),
                                                  "resume." + Twine(P.Id));
     if (Call->getType()->isVoidTy())
       continue;

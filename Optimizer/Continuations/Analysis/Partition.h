@@ -10,6 +10,10 @@
 
 namespace IGC::continuations {
 
+/// Marks what stays in the piece of a suspend call: the alloca of a payload,
+/// and the instructions that read it back.
+constexpr llvm::StringLiteral BeforeCutKind = "igc.before.cut";
+
 /// A piece is the code from its entry up to the entries of other pieces. Pieces
 /// may overlap: each gets its own copy of a block that several reach.
 struct Piece {

@@ -67,9 +67,9 @@ std::vector<Ranges> transpose(ArrayRef<IndexSet> Sets, unsigned Count) {
   for (unsigned I = 0; I <= Sets.size(); ++I) {
     const IndexSet &Before = I == 0 ? Empty : Sets[I - 1];
     const IndexSet &Now = I == Sets.size() ? Empty : Sets[I];
-    for (unsigned Index : Now - Before)
+    for (unsigned Index : (Now - Before).list())
       Since[Index] = I;
-    for (unsigned Index : Before - Now)
+    for (unsigned Index : (Before - Now).list())
       Result[Index].add(Since[Index], I);
   }
   return Result;

@@ -2,9 +2,10 @@
 
 #pragma once
 
+#include "Optimizer/Continuations/Analysis/IndexSet.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/SparseBitVector.h"
 
 #include <vector>
 
@@ -37,8 +38,6 @@ private:
   /// Sorted, with a gap between any two.
   llvm::SmallVector<Run, 2> Runs;
 };
-
-using IndexSet = llvm::SparseBitVector<>;
 
 /// For each index below \p Count, returns the positions of the \p Sets that
 /// hold it. It visits an index only where it appears or disappears, so long

@@ -104,6 +104,17 @@ Frame::Frame(const Partition &Parts, const Crossing &Live,
   }
   Size = divideCeil(pack(Objects), 8);
 
+  auto SplitAt = [&](uint64_t Offset) {
+    auto Cell = std::prev(AllocaBytes.upper_bound(Offset));
+    return AllocaBytes.try_emplace(Offset, Cell->second).first;
+  };
+  for (const AllocaLife &A : InFrame) {
+    uint64_t Offset = *offsetOf(A.Uses.Alloca);
+    auto End = SplitAt(Offset + *A.Uses.Size);
+    for (auto Cell = SplitAt(Offset); Cell != End; ++Cell)
+      Cell->second.add(A.Moments);
+  }
+
   for (unsigned I = 0; I != Values.size(); ++I)
     for (const Field &F : Values[I])
       if (F.isBit())
@@ -115,6 +126,14 @@ std::optional<uint64_t> Frame::offsetOf(const AllocaInst *Alloca) const {
   if (Found == AllocaBitOffsets.end())
     return std::nullopt;
   return Found->second / 8;
+}
+
+bool Frame::meetsAlloca(uint64_t Offset, uint64_t Bits,
+                        unsigned Position) const {
+  return std::any_of(
+      std::prev(AllocaBytes.upper_bound(Offset)),
+      AllocaBytes.lower_bound(Offset + divideCeil(Bits, 8)),
+      [&](const auto &Cell) { return Cell.second.contains(2 * Position + 1); });
 }
 
 bool Frame::holdsBit(uint64_t BitOffset, unsigned Position) const {

@@ -5,9 +5,11 @@
 #include "Optimizer/Continuations/Analysis/AllocaLiveness.h"
 #include "Optimizer/Continuations/Analysis/Fields.h"
 
+#include <map>
+
 namespace IGC::continuations {
 
-/// A piece loads its values when it starts and stores them when it ends. So a
+/// A piece can load its values when it starts and store them when it ends. So a
 /// value needs its slot only at the cuts that it crosses, and during the pieces
 /// that it passes through.
 class Frame {
@@ -31,6 +33,8 @@ public:
   bool hasAllocasDuring(unsigned Position) const {
     return AllocaMoments.contains(2 * Position + 1);
   }
+  /// Whether one of those has any of the \p Bits from the byte at \p Offset.
+  bool meetsAlloca(uint64_t Offset, uint64_t Bits, unsigned Position) const;
   /// Whether two allocas may have bytes in common.
   bool mayOverlapAllocas() const { return AllocaBitOffsets.size() > 1; }
 
@@ -41,6 +45,8 @@ private:
   llvm::DenseMap<const llvm::AllocaInst *, uint64_t> AllocaBitOffsets;
   llvm::DenseMap<uint64_t, Ranges> BitCuts;
   Ranges AllocaMoments;
+  /// The moments at which allocas use the bytes from each key up to the next.
+  std::map<uint64_t, Ranges> AllocaBytes = {{0, {}}};
 };
 
 /// All that is decided about a function before its pieces are built.
@@ -49,6 +55,8 @@ struct Plan {
   const Crossing &Live;
   llvm::ArrayRef<AllocaLife> Allocas;
   const Frame &Layout;
+  /// The instructions that compute a value again.
+  const llvm::SmallPtrSetImpl<const llvm::Instruction *> &Repeated;
 };
 
 } // namespace IGC::continuations

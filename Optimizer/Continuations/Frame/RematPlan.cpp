@@ -35,17 +35,38 @@ static bool mayWriteTextures(const Instruction &I,
   });
 }
 
+/// The memory of a thread or its group may be gone after a suspend point.
+static bool isInvariantLoad(const Instruction &I,
+                            const target::AddressSpaces &Spaces) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load || !Load->isSimple() || target::hasTrait(I, target::OnThread) ||
+      !I.hasMetadata(LLVMContext::MD_invariant_load))
+    return false;
+  unsigned Kinds = Spaces.getRegion(Load->getPointerOperand()).Kinds;
+  return Kinds != target::Region::Private && Kinds != target::Region::Local;
+}
+
 RematRules::RematRules(const Function &F, const target::AddressSpaces &Spaces,
-                       const PlatformCapabilities &GPU, unsigned Threshold)
-    : Spaces(Spaces), GPU(GPU), MaxDepth(std::min(Threshold, DepthLimit)),
+                       const PlatformCapabilities &GPU, unsigned Threshold,
+                       const ContinuationOptions &Driver)
+    : Spaces(Spaces), GPU(GPU), Driver(Driver),
+      MaxDepth(std::min(Threshold, DepthLimit)),
       AreTexturesFixed(none_of(instructions(F), [&](const Instruction &I) {
         return mayWriteTextures(I, Spaces);
       })) {}
 
 bool RematRules::isRepeatable(const Value *V) const {
   const auto *I = dyn_cast<Instruction>(V);
+  // Nobody can vouch for these.
+  if (!I || isa<PHINode, AllocaInst, FreezeInst>(I) || I->isTerminator() ||
+      !I->getType()->isSized() || target::isSuspendCall(*I))
+    return false;
+  if (std::optional<bool> Answer =
+          Driver.MayRepeat ? Driver.MayRepeat(*I) : std::nullopt)
+    return *Answer;
   // It must be no dearer than a store and a load of each dword.
-  return I && target::mayRepeat(*I, Spaces, AreTexturesFixed) &&
+  return (target::mayRepeat(*I, Spaces, AreTexturesFixed) ||
+          isInvariantLoad(*I, Spaces)) &&
          target::getCost(*I, GPU) <=
              2 * GPU.Costs.Memory *
                  uint64_t(getDwords(*I, I->getModule()->getDataLayout()));

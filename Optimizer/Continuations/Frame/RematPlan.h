@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Compiler/ContinuationOptions.h"
 #include "Compiler/Target/AddressSpaces.h"
 #include "Compiler/Target/Cost.h"
 #include "Optimizer/Continuations/Analysis/Crossing.h"
@@ -12,7 +13,8 @@ namespace IGC::continuations {
 class RematRules {
 public:
   RematRules(const llvm::Function &F, const target::AddressSpaces &Spaces,
-             const PlatformCapabilities &GPU, unsigned Threshold);
+             const PlatformCapabilities &GPU, unsigned Threshold,
+             const ContinuationOptions &Driver);
 
   bool isFree(const llvm::Value *V) const {
     return llvm::isa<llvm::Constant>(V) || isStaticAlloca(V);
@@ -24,6 +26,7 @@ public:
 private:
   const target::AddressSpaces &Spaces;
   const PlatformCapabilities &GPU;
+  const ContinuationOptions &Driver;
   unsigned MaxDepth;
   bool AreTexturesFixed;
 };
@@ -42,8 +45,9 @@ Recipes planRemat(const Crossing &Live, const RematRules &Rules,
 
 /// Takes the small parts of a value before the cut if only they are used behind
 /// it, and repeats behind a cut what is cheaper to compute than to keep. \p
-/// Live must hold only storable values, and is kept up to date.
-void shrinkCrossing(const Partition &Parts, Crossing &Live,
-                    const RematRules &Rules);
+/// Live must hold only storable values, and is kept up to date. Returns the
+/// repeated instructions.
+llvm::SmallPtrSet<const llvm::Instruction *, 16>
+shrinkCrossing(const Partition &Parts, Crossing &Live, const RematRules &Rules);
 
 } // namespace IGC::continuations

@@ -80,7 +80,8 @@ static SmallVector<Instruction *> collectSteps(const BlockUsers &Users,
 }
 
 static void repeatInBlock(BasicBlock &BB, BlockUsers &Users,
-                          ArrayRef<Instruction *> Steps) {
+                          ArrayRef<Instruction *> Steps,
+                          SmallPtrSetImpl<const Instruction *> &Clones) {
   for (Instruction *Step : Steps) {
     SmallVector<Spill, 8> Uses;
     for (Instruction *User : Users[Step])
@@ -88,13 +89,15 @@ static void repeatInBlock(BasicBlock &BB, BlockUsers &Users,
     // Each clone lands at the top, so above the clones that use it.
     rewriteMaterializableInstructions(Uses);
     Instruction *Clone = &getFirstPoint(BB);
+    Clones.insert(Clone);
     for (Value *Operand : Clone->operands())
       Users[Operand].push_back(Clone);
   }
 }
 
 static bool rematerialize(const Partition &Parts, const Crossing &Live,
-                          const RematRules &Rules, const DataLayout &DL) {
+                          const RematRules &Rules, const DataLayout &DL,
+                          SmallPtrSetImpl<const Instruction *> &Clones) {
   InstructionOrder Order;
   for (BasicBlock *BB : Parts.order().blocks())
     for (Instruction &I : *BB)
@@ -116,19 +119,22 @@ static bool rematerialize(const Partition &Parts, const Crossing &Live,
     return Parts.order().numberOf(A.first) > Parts.order().numberOf(B.first);
   });
   for (auto &[BB, Users] : Work)
-    repeatInBlock(*BB, Users, collectSteps(Users, Plan, Order));
+    repeatInBlock(*BB, Users, collectSteps(Users, Plan, Order), Clones);
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Originals);
   return !Plan.empty();
 }
 
-void shrinkCrossing(const Partition &Parts, Crossing &Live,
-                    const RematRules &Rules) {
+SmallPtrSet<const Instruction *, 16> shrinkCrossing(const Partition &Parts,
+                                                    Crossing &Live,
+                                                    const RematRules &Rules) {
   const DataLayout &DL = Parts.pieces()[0].Entry->getModule()->getDataLayout();
-  if (rematerialize(Parts, Live, Rules, DL))
+  SmallPtrSet<const Instruction *, 16> Clones;
+  if (rematerialize(Parts, Live, Rules, DL, Clones))
     Live = findCrossing(Parts);
   // Second, since a value that others are computed from is worth its size.
   if (hoistNarrowingUsers(Live, DL))
     Live = findCrossing(Parts);
+  return Clones;
 }
 
 } // namespace IGC::continuations

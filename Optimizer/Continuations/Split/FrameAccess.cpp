@@ -35,7 +35,7 @@ public:
                 const Plan &P)
       : Piece(Piece), Position(Position), Exits(Exits), P(P),
         Loads(Piece.getEntryBlock().getTerminator()) {}
-  void run();
+  std::vector<SlotAccess> run();
 
 private:
   /// What the piece knows of one crossing value.
@@ -64,6 +64,7 @@ private:
   IRBuilder<> Loads;
   std::map<unsigned, Variable> Variables;
   DenseMap<uint64_t, Value *> LoadedBytes;
+  std::vector<SlotAccess> Made;
 };
 
 } // namespace
@@ -77,9 +78,12 @@ Value *FrameLowering::getAddress(uint64_t Offset, Type *T,
 Value *FrameLowering::loadField(const Field &F) {
   uint64_t Offset = F.BitOffset / 8;
   auto Load = [&](Type *T) {
-    return Loads.CreateAlignedLoad(
-        T, getAddress(Offset, T, Loads),
-        commonAlignment(P.Layout.alignment(), Offset));
+    LoadInst *New =
+        Loads.CreateAlignedLoad(T, getAddress(Offset, T, Loads),
+                                commonAlignment(P.Layout.alignment(), Offset));
+    Made.push_back(
+        {New, Offset, P.Layout.meetsAlloca(Offset, F.Bits, Position)});
+    return New;
   };
   if (!F.isBit())
     return Load(F.Stored);
@@ -129,8 +133,10 @@ void FrameLowering::store(unsigned Index, Value *V, PendingBits &Bits,
     if (F.isBit())
       Bits[Offset][F.BitOffset % 8] = Encoded;
     else
-      B.CreateAlignedStore(Encoded, getAddress(Offset, F.Stored, B),
-                           commonAlignment(P.Layout.alignment(), Offset));
+      Made.push_back(
+          {B.CreateAlignedStore(Encoded, getAddress(Offset, F.Stored, B),
+                                commonAlignment(P.Layout.alignment(), Offset)),
+           Offset});
   }
 }
 
@@ -153,7 +159,7 @@ void FrameLowering::storeBits(const PendingBits &Bits, unsigned Next,
         Placed = B.CreateShl(Placed, Bit);
       Byte = Byte ? B.CreateOr(Byte, Placed) : Placed;
     }
-    B.CreateAlignedStore(Byte, Address, Align(1));
+    Made.push_back({B.CreateAlignedStore(Byte, Address, Align(1)), Offset});
   }
 }
 
@@ -184,7 +190,7 @@ void FrameLowering::storeAtDefinitions(IndexSet &Unsaved) {
   if (Exits.size() > 1 && !P.Layout.hasAllocasDuring(Position))
     Everywhere = Unsaved;
   for (const PieceExit &Exit : Exits) {
-    Everywhere &= P.Live.LiveInto[Exit.Next];
+    Everywhere = Everywhere & P.Live.LiveInto[Exit.Next];
     Somewhere |= Unsaved & P.Live.LiveInto[Exit.Next];
   }
   IndexSet OwnSlot = Everywhere | (Somewhere & P.Live.LiveInto[Position]);
@@ -192,7 +198,7 @@ void FrameLowering::storeAtDefinitions(IndexSet &Unsaved) {
     return;
 
   SmallPtrSet<BasicBlock *, 16> Bound = findBlocksBoundForCuts();
-  for (unsigned Index : OwnSlot) {
+  for (unsigned Index : OwnSlot.list()) {
     CallInst *Spill = Variables[Index].Spill;
     if (!Bound.count(Spill->getParent()) ||
         any_of(P.Layout.fieldsOf(Index), std::mem_fn(&Field::isBit)))
@@ -206,11 +212,21 @@ void FrameLowering::storeAtDefinitions(IndexSet &Unsaved) {
 
 void FrameLowering::storeAtExit(const PieceExit &Exit,
                                 const IndexSet &Unsaved) {
-  IRBuilder<> B(Exit.LastAct);
+  BasicBlock *BB = Exit.LastAct->getParent();
+  // What comes from a payload is known only after the call.
+  SmallPtrSet<Value *, 8> Late;
+  for (Instruction &I : make_range(Exit.LastAct->getIterator(), BB->end()))
+    Late.insert(&I);
+  IRBuilder<> Before(Exit.LastAct), After(BB->getTerminator());
   PendingBits Bits;
-  for (unsigned Index : Unsaved &P.Live.LiveInto[Exit.Next])
-    store(Index, getValueIn(B.GetInsertBlock(), Index), Bits, B);
-  storeBits(Bits, Exit.Next, B);
+  bool HasLateBits = false;
+  for (unsigned Index : (Unsaved & P.Live.LiveInto[Exit.Next]).list()) {
+    Value *V = getValueIn(BB, Index);
+    store(Index, V, Bits, Late.count(V) ? After : Before);
+    HasLateBits |= Late.count(V) &&
+                   any_of(P.Layout.fieldsOf(Index), std::mem_fn(&Field::isBit));
+  }
+  storeBits(Bits, Exit.Next, HasLateBits ? After : Before);
 }
 
 static unsigned getSlot(const CallInst *Marker) {
@@ -218,7 +234,7 @@ static unsigned getSlot(const CallInst *Marker) {
   return cast<ConstantInt>(Slot)->getZExtValue();
 }
 
-void FrameLowering::run() {
+std::vector<SlotAccess> FrameLowering::run() {
   SmallVector<CallInst *> Fills;
   IndexSet Unsaved;
   for (Instruction &I : instructions(Piece)) {
@@ -243,11 +259,13 @@ void FrameLowering::run() {
   for (auto &[Index, V] : Variables)
     if (V.Spill)
       V.Spill->eraseFromParent();
+  return std::move(Made);
 }
 
-void lowerFrameAccesses(Function &Piece, unsigned Position,
-                        ArrayRef<PieceExit> Exits, const Plan &P) {
-  FrameLowering(Piece, Position, Exits, P).run();
+std::vector<SlotAccess> lowerFrameAccesses(Function &Piece, unsigned Position,
+                                           ArrayRef<PieceExit> Exits,
+                                           const Plan &P) {
+  return FrameLowering(Piece, Position, Exits, P).run();
 }
 
 } // namespace IGC::continuations

@@ -8,6 +8,7 @@
 #include "Compiler/Target/GenISA.h"
 #include "Optimizer/Continuations/Split/FrameAccess.h"
 #include "Optimizer/Continuations/Split/PieceDebugInfo.h"
+#include "Optimizer/Continuations/Split/Placement.h"
 #include "Optimizer/Continuations/Split/Tidy.h"
 #include "common/IR/Promises.h"
 #include "common/LLVMCompat/DebugRecords.h"
@@ -25,6 +26,7 @@ struct Source {
   Function &Draft;
   const Plan &P;
   const Protocol &Calls;
+  const unsigned BeforeCut;
   PieceDebugInfo Debug;
   DenseMap<const BasicBlock *, unsigned> PieceAt;
   DenseMap<std::pair<const PHINode *, const BasicBlock *>, Value *> PhiInputs;
@@ -57,12 +59,14 @@ private:
   DenseMap<Value *, Value *> Copies;
   SmallPtrSet<BasicBlock *, 8> EdgeBlocks;
   SmallVector<PieceExit> Exits;
+  std::vector<WeakVH> Repeated;
 };
 
 } // namespace
 
 Source::Source(Function &Draft, const Plan &P, const Protocol &Calls)
-    : Draft(Draft), P(P), Calls(Calls), Debug(Draft) {
+    : Draft(Draft), P(P), Calls(Calls),
+      BeforeCut(Draft.getContext().getMDKindID(BeforeCutKind)), Debug(Draft) {
   for (unsigned I = 0; I != P.Parts.pieces().size(); ++I)
     PieceAt[P.Parts.pieces()[I].Entry] = I;
   for (BasicBlock &BB : Draft)
@@ -100,8 +104,10 @@ Value *PieceBuilder::createAlloca(AllocaInst &Alloca) {
   Value *Address = Offset
                        ? createFrameAddress(*Offset, Alloca.getType(), Prologue)
                        : Prologue.Insert(Alloca.clone());
-  if (isa<Instruction>(Address))
-    Address->setName(Alloca.getName());
+  if (auto *I = dyn_cast<Instruction>(Address)) {
+    I->setName(Alloca.getName());
+    I->setMetadata(From.BeforeCut, nullptr);
+  }
   From.Debug.declare(&Alloca, Address, Prologue.GetInsertBlock());
   return Address;
 }
@@ -135,6 +141,9 @@ Instruction *PieceBuilder::copy(Instruction &I, IRBuilder<> &B) {
     for (auto Kind : {Attribute::Convergent, Attribute::NoDuplicate})
       if (Call->hasFnAttr(Kind))
         New.addFnAttr(Kind);
+  Copy->setMetadata(From.BeforeCut, nullptr);
+  if (From.P.Repeated.count(&I))
+    Repeated.emplace_back(Copy);
   Copies[&I] = Copy;
   return Copy;
 }
@@ -152,8 +161,15 @@ Instruction *PieceBuilder::leaveFor(unsigned Next, IRBuilder<> &B) {
                                  Call->getArgOperand(1)->getType()));
     }
   }
-  Instruction *Return = B.CreateRet(
-      From.Calls.createOutcome(Target.Id, Target.Result ? Call : nullptr, B));
+  Value *Result = Target.Result ? Call : nullptr;
+  // The callee's piece has made the real call, and this passes on its result.
+  if (Call && Call->hasFnAttr(RelayAttribute)) {
+    Result = Result ? Call->getArgOperand(0) : nullptr;
+    std::exchange(Call, nullptr)->eraseFromParent();
+    Copies.erase(Target.Suspend);
+  }
+  Instruction *Return =
+      B.CreateRet(From.Calls.createOutcome(Target.Id, Result, B));
   Exits.push_back({Next, Call ? Call : Return});
   return Return;
 }
@@ -203,8 +219,16 @@ void PieceBuilder::run() {
   Prologue.CreateBr(cast<BasicBlock>(Copies[Part.Entry]));
 
   From.Debug.remapVariables(New, Copies);
-  lowerFrameAccesses(New, Position, Exits, From.P);
+  std::vector<SlotAccess> Slots =
+      lowerFrameAccesses(New, Position, Exits, From.P);
+  std::vector<WeakVH> Floating;
+  for (Instruction &I : New.getEntryBlock())
+    if (!isa<AllocaInst>(I) && !I.getType()->isVoidTy())
+      Floating.emplace_back(&I);
+  append_range(Floating, Repeated);
   tidy(New, EdgeBlocks);
+  sinkToUses(New, Floating, Slots);
+  widenAccesses(Slots);
   From.Debug.adopt(New);
 }
 

@@ -11,11 +11,15 @@ using namespace llvm;
 
 namespace IGC::continuations {
 
-Protocol::Protocol(Function &F, const Partition &Parts)
-    : F(F), Pieces(Parts.pieces()) {
+Protocol::Protocol(Function &F, const Partition &Parts,
+                   std::optional<unsigned> FrameSpace)
+    : F(F), HasGetter(FrameSpace) {
+  for (const Piece &P : Parts.pieces())
+    Pieces.push_back({P.Kind, P.Id, P.Result ? P.Result->getType() : nullptr});
   LLVMContext &C = F.getContext();
   FrameType = compat::getPointerTo(
-      Type::getInt8Ty(C), F.getParent()->getDataLayout().getAllocaAddrSpace());
+      Type::getInt8Ty(C),
+      FrameSpace.value_or(F.getParent()->getDataLayout().getAllocaAddrSpace()));
 
   SmallVector<Type *> Members = {Type::getInt32Ty(C)};
   auto AddField = [&](Type *T) {
@@ -24,29 +28,35 @@ Protocol::Protocol(Function &F, const Partition &Parts)
   };
   AddField(F.getReturnType());
   // By id, so that a driver can tell the order from the source.
-  std::vector<const Instruction *> Results(Pieces.size());
-  for (const Piece &P : Pieces.drop_front())
+  std::vector<Type *> Results(Pieces.size());
+  for (const Signature &P : drop_begin(Pieces))
     Results[P.Id] = P.Result;
-  for (const Instruction *Result : Results)
+  for (Type *Result : Results)
     if (Result)
-      AddField(Result->getType());
+      AddField(Result);
   OutcomeType = StructType::get(C, Members);
 }
 
-std::string Protocol::getName(const Piece &P) const {
+std::string Protocol::getName(const Signature &P) const {
   if (P.Kind == Piece::Start)
     return (F.getName() + ".start").str();
   StringRef Role = P.Kind == Piece::Resume ? ".resume." : ".join.";
   return (F.getName() + Role + Twine(P.Id)).str();
 }
 
-FunctionType *Protocol::getType(const Piece &P) const {
+FunctionType *Protocol::getType(const Signature &P) const {
   SmallVector<Type *> Parameters = {FrameType};
   if (P.Kind == Piece::Start)
     append_range(Parameters, F.getFunctionType()->params());
   if (P.Result)
-    Parameters.push_back(P.Result->getType());
+    Parameters.push_back(P.Result);
   return FunctionType::get(OutcomeType, Parameters, false);
+}
+
+/// It takes the size and the alignment.
+FunctionType *Protocol::getGetterType() const {
+  Type *Number = Type::getInt64Ty(F.getContext());
+  return FunctionType::get(FrameType, {Number, Number}, false);
 }
 
 /// Nothing may call a kernel or a shader's entry point.
@@ -58,9 +68,17 @@ static CallingConv::ID getCallableConvention(const Function &F) {
 }
 
 std::optional<Obstacle> Protocol::findNameClash() const {
+  const GlobalValue *Getter = F.getParent()->getNamedValue(FrameGetter);
+  if (HasGetter && Getter &&
+      (!isa<Function>(Getter) || Getter->getValueType() != getGetterType()))
+    return Obstacle{("'" + FrameGetter +
+                     "' must take two i64 and return a pointer to the frame's "
+                     "address space")
+                        .str(),
+                    &F};
   if (!F.hasName())
     return std::nullopt;
-  for (const Piece &P : Pieces) {
+  for (const Signature &P : Pieces) {
     // A driver's own scheduler may have declared the piece.
     const GlobalValue *Taken = F.getParent()->getNamedValue(getName(P));
     if (Taken &&
@@ -113,8 +131,7 @@ static AttributeSet inherit(LLVMContext &C, AttributeSet From,
   return AttributeSet::get(C, Kept);
 }
 
-AttributeList Protocol::getAttributes(const Piece &P,
-                                      Align FrameAlignment) const {
+AttributeList Protocol::getAttributes(const Signature &P) const {
   LLVMContext &C = F.getContext();
   AttributeList Original = F.getAttributes();
   SmallVector<AttributeSet> Parameters = {
@@ -136,10 +153,12 @@ static void inheritMetadata(const Function &From, Function &To) {
       To.setMetadata(Kind, Node);
 }
 
-void Protocol::declarePieces(Align FrameAlignment) {
+void Protocol::declarePieces(const Frame &Layout) {
+  FrameSize = Layout.size();
+  FrameAlignment = Layout.alignment();
   Module &M = *F.getParent();
   auto Place = std::next(F.getIterator());
-  for (const Piece &P : Pieces) {
+  for (const Signature &P : Pieces) {
     Function *New = Function::Create(
         getType(P), F.hasName() ? F.getLinkage() : Function::InternalLinkage,
         F.getAddressSpace());
@@ -166,7 +185,7 @@ void Protocol::declarePieces(Align FrameAlignment) {
     New->setComdat(F.getComdat());
     if (F.hasGC())
       New->setGC(F.getGC());
-    New->setAttributes(getAttributes(P, FrameAlignment));
+    New->setAttributes(getAttributes(P));
     New->getArg(0)->setName("frame");
     inheritMetadata(F, *New);
     Functions.push_back(New);
@@ -195,6 +214,15 @@ static void eraseBlocks(Function &F) {
     F.back().eraseFromParent();
 }
 
+/// The scheduler now uses memory that is not its own.
+static void dropMemoryAttributes(Function &F) {
+  for (StringRef Name :
+       {"memory", "readnone", "readonly", "writeonly", "argmemonly",
+        "inaccessiblememonly", "inaccessiblemem_or_argmemonly"})
+    if (Attribute::AttrKind Kind = Attribute::getAttrKindFromName(Name))
+      F.removeFnAttr(Kind);
+}
+
 static Value *createCall(Function *Callee, ArrayRef<Value *> Arguments,
                          IRBuilderBase &B) {
   CallInst *Call = B.CreateCall(Callee, Arguments);
@@ -206,47 +234,141 @@ static Value *createCall(Function *Callee, ArrayRef<Value *> Arguments,
   return Call;
 }
 
-void Protocol::buildScheduler(const Frame &Layout) const {
+/// Suspends, and returns \p Result, which may be null.
+static Value *relay(Value *Result, IRBuilderBase &B) {
+  SmallVector<Value *, 1> Arguments;
+  SmallVector<Type *, 1> Types;
+  if (Result) {
+    Arguments = {Result};
+    Types = {Result->getType()};
+  }
+  Function *Relay = Function::Create(
+      FunctionType::get(Result ? Types[0] : B.getVoidTy(), Types, false),
+      Function::ExternalLinkage, "", B.GetInsertBlock()->getModule());
+  Relay->addFnAttr("igc-suspend");
+  Relay->addFnAttr(RelayAttribute);
+  return B.CreateCall(Relay, Arguments);
+}
+
+/// \p Arguments start with the frame. Returns the last outcome, at \p Done.
+Value *Protocol::callPieces(ArrayRef<Value *> Arguments, bool Suspends,
+                            BasicBlock *Done, IRBuilderBase &B) const {
+  auto AddBlock = [&](const Twine &Name) {
+    return BasicBlock::Create(B.getContext(), Name, Done->getParent(), Done);
+  };
+  Value *First = createCall(Functions[0], Arguments, B);
+  BasicBlock *Start = B.GetInsertBlock(), *Dispatch = AddBlock("dispatch");
+  B.CreateBr(Dispatch);
+  B.SetInsertPoint(Dispatch);
+  PHINode *Outcome = B.CreatePHI(OutcomeType, Pieces.size(), "outcome");
+  Outcome->addIncoming(First, Start);
+  Value *Next = B.CreateExtractValue(Outcome, 0, "next");
+  SwitchInst *Switch = B.CreateSwitch(Next, Done, Pieces.size() - 1);
+
+  // One suspend point serves all the pieces that take one type of result.
+  struct Wait {
+    BasicBlock *Before = nullptr;
+    Value *Result = nullptr;
+    SwitchInst *After = nullptr;
+  };
+  SmallDenseMap<Type *, Wait> Waits;
+  for (auto [P, Callee] : drop_begin(zip(Pieces, Functions))) {
+    BasicBlock *Run = AddBlock("run." + Twine(P.Id)), *Target = Run;
+    Value *Result = nullptr;
+    if (Suspends && P.Kind == Piece::Resume) {
+      Wait &Own = Waits[P.Result];
+      if (Own.After) {
+        Own.After->addCase(B.getInt32(P.Id), Run);
+      } else {
+        B.SetInsertPoint(Own.Before = AddBlock("wait"));
+        // The mask lets the frame keep it narrow.
+        Value *Id = B.CreateAnd(Next, PowerOf2Ceil(Pieces.size() - 1) - 1);
+        Own.Result =
+            relay(P.Result ? takeResult(Outcome, P.Result, B) : nullptr, B);
+        Own.After = B.CreateSwitch(Id, Run);
+      }
+      Target = Own.Before;
+      Result = Own.Result;
+    }
+    Switch->addCase(B.getInt32(P.Id), Target);
+    B.SetInsertPoint(Run);
+    SmallVector<Value *, 2> Passed = {Arguments[0]};
+    if (P.Result)
+      Passed.push_back(Result ? Result : takeResult(Outcome, P.Result, B));
+    Outcome->addIncoming(createCall(Callee, Passed, B), Run);
+    B.CreateBr(Dispatch);
+  }
+  // A switch of no cases would keep its operand live.
+  for (const Wait &Own : make_second_range(Waits))
+    if (!Own.After->getNumCases())
+      Own.After->setCondition(B.getInt32(0));
+  return Outcome;
+}
+
+AllocaInst *Protocol::createFrame(IRBuilderBase &B) const {
+  AllocaInst *Memory = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), FrameSize),
+                                      nullptr, "frame");
+  Memory->setAlignment(FrameAlignment);
+  return Memory;
+}
+
+void Protocol::buildScheduler() const {
   eraseBlocks(F);
-  F.addFnAttr(FrameSizeAttribute, std::to_string(Layout.size()));
-  F.addFnAttr(FrameAlignAttribute, std::to_string(Layout.alignment().value()));
+  F.addFnAttr(FrameSizeAttribute, std::to_string(FrameSize));
+  F.addFnAttr(FrameAlignAttribute, std::to_string(FrameAlignment.value()));
 
   LLVMContext &C = F.getContext();
   IRBuilder<> B(BasicBlock::Create(C, "entry", &F));
   if (DISubprogram *Scope = F.getSubprogram())
     B.SetCurrentDebugLocation(
         DILocation::get(C, Scope->getScopeLine(), 0, Scope));
-  AllocaInst *Memory = B.CreateAlloca(
-      ArrayType::get(B.getInt8Ty(), Layout.size()), nullptr, "frame");
-  Memory->setAlignment(Layout.alignment());
-  Value *FramePointer = B.CreateBitCast(Memory, FrameType);
-  SmallVector<Value *> Arguments = {FramePointer};
-  append_range(Arguments, make_pointer_range(F.args()));
-  Value *First = createCall(Functions[0], Arguments, B);
-  BasicBlock *Dispatch = BasicBlock::Create(C, "dispatch", &F);
-  BasicBlock *Done = BasicBlock::Create(C, "done", &F);
-  B.CreateBr(Dispatch);
-
-  B.SetInsertPoint(Dispatch);
-  PHINode *Outcome = B.CreatePHI(OutcomeType, Pieces.size(), "outcome");
-  Outcome->addIncoming(First, &F.getEntryBlock());
-  SwitchInst *Switch = B.CreateSwitch(B.CreateExtractValue(Outcome, 0, "next"),
-                                      Done, Pieces.size() - 1);
-  for (auto [P, Callee] : drop_begin(zip(Pieces, Functions))) {
-    B.SetInsertPoint(BasicBlock::Create(C, "run." + Twine(P.Id), &F, Done));
-    Switch->addCase(B.getInt32(P.Id), B.GetInsertBlock());
-    Arguments = {FramePointer};
-    if (P.Result)
-      Arguments.push_back(takeResult(Outcome, P.Result->getType(), B));
-    Outcome->addIncoming(createCall(Callee, Arguments, B), B.GetInsertBlock());
-    B.CreateBr(Dispatch);
+  SmallVector<Value *> Arguments;
+  if (HasGetter) {
+    Module &M = *F.getParent();
+    bool IsNew = !M.getFunction(FrameGetter);
+    auto *Getter = cast<Function>(
+        M.getOrInsertFunction(FrameGetter, getGetterType()).getCallee());
+    if (IsNew)
+      Getter->setCallingConv(getCallableConvention(F));
+    Arguments = {createCall(
+        Getter, {B.getInt64(FrameSize), B.getInt64(FrameAlignment.value())},
+        B)};
+    Arguments[0]->setName("frame");
+    dropMemoryAttributes(F);
+  } else {
+    Arguments = {B.CreateBitCast(createFrame(B), FrameType)};
   }
+  append_range(Arguments, make_pointer_range(F.args()));
+  BasicBlock *Done = BasicBlock::Create(C, "done", &F);
+  Value *Outcome = callPieces(Arguments, /*Suspends=*/false, Done, B);
 
   B.SetInsertPoint(Done);
   if (F.getReturnType()->isVoidTy())
     B.CreateRetVoid();
   else
     B.CreateRet(takeResult(Outcome, F.getReturnType(), B));
+}
+
+void Protocol::expandCall(CallInst &Call) const {
+  BasicBlock *Before = Call.getParent();
+  IRBuilder<> B(&Call.getFunction()->getEntryBlock().front());
+  AllocaInst *Memory = createFrame(B);
+  Memory->setName(F.getName() + ".frame");
+  BasicBlock *Done = Before->splitBasicBlock(&Call, "done");
+  Before->getTerminator()->eraseFromParent();
+
+  B.SetInsertPoint(Before);
+  B.SetCurrentDebugLocation(Call.getDebugLoc());
+  B.CreateLifetimeStart(Memory);
+  SmallVector<Value *> Arguments = {
+      B.CreatePointerBitCastOrAddrSpaceCast(Memory, FrameType)};
+  append_range(Arguments, Call.args());
+  Value *Outcome = callPieces(Arguments, /*Suspends=*/true, Done, B);
+  B.SetInsertPoint(&Call);
+  B.CreateLifetimeEnd(Memory);
+  if (!Call.getType()->isVoidTy())
+    Call.replaceAllUsesWith(takeResult(Outcome, Call.getType(), B));
+  Call.eraseFromParent();
 }
 
 } // namespace IGC::continuations

@@ -145,6 +145,8 @@ TEST_F(AllocaTest, AllocasOfSuccessiveScopesShareMemory) {
 }
 
 TEST_F(AllocaTest, ByValueParameterOutlivesTheFirstPiece) {
+  // The caller is only there to show a fault.
+  AllowsWarnings = true;
   split(R"(
     define i32 @g(i32* byval(i32) %p) {
       %old = load i32, i32* %p

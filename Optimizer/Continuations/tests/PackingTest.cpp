@@ -5,6 +5,7 @@
 #include "gtest/gtest.h"
 
 #include <random>
+#include <set>
 
 namespace IGC::continuations {
 namespace {
@@ -42,6 +43,40 @@ TEST(PackingTest, ObjectsThatCoexistShareNoBit) {
     }
   }
   EXPECT_LT(Packed, Unpacked / 2);
+}
+
+TEST(IndexSetTest, AgreesWithASetOfNumbers) {
+  std::mt19937 Random(1);
+  auto Make = [&](std::set<unsigned> &Plain) {
+    IndexSet Set;
+    for (unsigned Runs = Random() % 4; Runs; --Runs)
+      for (unsigned I = Random() % 600, End = I + Random() % 300,
+                    Step = 1 + Random() % 3;
+           I < End; I += Step) {
+        Set.set(I);
+        Plain.insert(I);
+      }
+    unsigned Gone = Random() % 600;
+    Set.reset(Gone);
+    Plain.erase(Gone);
+    return Set;
+  };
+  for (unsigned Round = 0; Round != 200; ++Round) {
+    std::set<unsigned> X, Y;
+    IndexSet A = Make(X), B = Make(Y);
+    llvm::SmallVector<unsigned> Either, Both, First;
+    for (unsigned I = 0; I != 900; ++I) {
+      ASSERT_EQ(A.test(I), X.count(I) != 0);
+      if (X.count(I) || Y.count(I))
+        Either.push_back(I);
+      if (X.count(I))
+        (Y.count(I) ? Both : First).push_back(I);
+    }
+    ASSERT_EQ((A & B).list(), Both);
+    ASSERT_EQ((A - B).list(), First);
+    ASSERT_EQ(A |= B, Either.size() > X.size());
+    ASSERT_EQ(A.list(), Either);
+  }
 }
 
 } // namespace

@@ -17,6 +17,8 @@ using SplitPromisesTest = SplitFixture;
 
 /// The resumed piece is the end of one iteration and the start of the next.
 TEST_F(SplitPromisesTest, ScopesOfTwoIterationsAreNotConfused) {
+  // The caller is only there to show a fault.
+  AllowsWarnings = true;
   split(R"(
     declare void @llvm.experimental.noalias.scope.decl(metadata)
     define internal i32 @f(i32* %a, i64 %j) noinline {
@@ -63,6 +65,8 @@ TEST_F(SplitPromisesTest, ScopesOfTwoIterationsAreNotConfused) {
 }
 
 TEST_F(SplitPromisesTest, MemoryThatJoinsTheFrameIsNotInvariant) {
+  // The caller is only there to show a fault.
+  AllowsWarnings = true;
   for (StringRef Kind : {"invariant.load", "invariant.group"}) {
     split(formatv(R"(
       define internal i32 @f([4 x i32]* byval([4 x i32]) %p, i32 %i) {{

@@ -6,6 +6,7 @@
 #include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsync.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ValueSymbolTable.h"
@@ -69,6 +70,11 @@ static void expectWellFormedPiece(Function &Piece) {
         testing::Not(testing::AnyOf(GenISA::SpillValue, GenISA::FillValue)));
     if (!target::isSuspendCall(I))
       continue;
+    // Only a payload is still to be copied.
+    if (any_of(I.operands(), [](Value *V) {
+          return isa<AllocaInst>(getUnderlyingObject(V));
+        }))
+      continue;
     Instruction *Next = I.getNextNode();
     while (isa<InsertValueInst, CastInst>(Next))
       Next = Next->getNextNode();
@@ -82,6 +88,10 @@ uint64_t SplitFixture::split() {
     expectWellFormedPiece(F);
   EXPECT_TRUE(none_of(instructions(get()), target::isSuspendCall));
 
+  if (Settings.Continuations.FrameAddressSpace) {
+    EXPECT_EQ(count("f", Instruction::Alloca), 0u);
+    return cast<ConstantInt>(find("frame")->getOperand(0))->getZExtValue();
+  }
   EXPECT_EQ(count("f", Instruction::Alloca), 1u);
   auto *Frame = cast<AllocaInst>(find("frame"));
   uint64_t Size = Frame->getAllocatedType()->getArrayNumElements();

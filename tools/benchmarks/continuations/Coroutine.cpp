@@ -69,12 +69,14 @@ static GlobalVariable *makeCoroutine(Function &F) {
   BasicBlock *End = BasicBlock::Create(F.getContext(), "end", &F);
   B.SetInsertPoint(End);
   callIntrinsic(B, Intrinsic::coro_end, {Handle});
-  B.CreateRet(UndefValue::get(F.getReturnType()));
+  Type *Result = F.getReturnType();
+  B.CreateRet(Result->isVoidTy() ? nullptr : UndefValue::get(Result));
   for (Instruction *Call : Suspends)
     suspendAfter(*Call, End);
   for (Instruction *Return : Returns) {
     B.SetInsertPoint(Return);
-    callOutside(B, B.getVoidTy(), Return->getOperand(0));
+    if (Return->getNumOperands())
+      callOutside(B, B.getVoidTy(), Return->getOperand(0));
     B.CreateBr(End);
     Return->eraseFromParent();
   }

@@ -1,12 +1,19 @@
 // frames.cpp - Compares frame sizes with those of LLVM's coroutine splitter.
+//
+// usage: frames [FILE...], where each file has one function that suspends. With
+// none, it takes random functions.
 
+#include "Compiler/Target/Operations.h"
 #include "Optimizer/Continuations/SplitAsync.h"
 #include "tools/benchmarks/continuations/Coroutine.h"
 #include "tools/check/generate/Generator.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -38,7 +45,7 @@ struct Totals {
   uint64_t OursPadded = 0;
   uint64_t Theirs = 0;
 
-  double ratio() const { return double(Ours) / double(Theirs); }
+  double ratio() const { return double(OursPadded) / double(Theirs); }
 };
 
 /// Adds up the figures in the pass's remarks.
@@ -65,21 +72,28 @@ struct RemarkReader : DiagnosticHandler {
   Totals &Sum;
 };
 
-absl::Status measure(const check::SuspendingShape &Shape, uint64_t Seed,
+absl::Status measure(Module &Ours, const ContextSettings &Settings,
                      Totals &Sum) {
-  LLVMContext Context;
-  Context.setDiagnosticHandler(std::make_unique<RemarkReader>(Sum));
-  check::Recipe Kind = check::getSuspendRecipe(Shape);
-  std::unique_ptr<Module> Ours = check::generateProgram(Context, Seed, Kind);
-  std::unique_ptr<Module> Theirs = CloneModule(*Ours);
-
+  Ours.getContext().setDiagnosticHandler(std::make_unique<RemarkReader>(Sum));
+  std::unique_ptr<Module> Theirs = CloneModule(Ours);
+  auto Suspends = [](Function &F) {
+    return any_of(instructions(F), target::isSuspendCall);
+  };
   ModuleAnalysisManager Analyses;
-  if (SplitAsyncPass().run(*Ours, Analyses).areAllPreserved())
-    return absl::InternalError("the function was not split");
+  if (count_if(Ours, Suspends) != 1 ||
+      SplitAsyncPass(Settings).run(Ours, Analyses).areAllPreserved())
+    return absl::InvalidArgumentError(
+        "it needs one function that can be split");
   absl::StatusOr<uint64_t> Bytes =
-      measureCoroutineFrame(*Theirs->getFunction("f"));
+      measureCoroutineFrame(*find_if(*Theirs, Suspends));
   Sum.Theirs += Bytes.value_or(0);
   return Bytes.status();
+}
+
+int fail(StringRef Subject, const absl::Status &Cause) {
+  errs() << "frames: " << Subject << ": " << std::string(Cause.message())
+         << "\n";
+  return 1;
 }
 
 constexpr const char *RowFormat = "{0,-15} {1,9} {2,7} {3,7} {4,7} {5,6}\n";
@@ -89,23 +103,44 @@ void printRow(StringRef Name, const Totals &Sum) {
                     Sum.Theirs, Sum.ratio());
 }
 
+int measureFiles(ArrayRef<char *> Paths) {
+  for (bool CopiesPayloads : {false, true}) {
+    ContextSettings Settings;
+    Settings.Continuations.CopiesPayloads = CopiesPayloads;
+    Totals Sum;
+    for (StringRef Path : Paths) {
+      LLVMContext Context;
+      SMDiagnostic Problem;
+      std::unique_ptr<Module> M = parseIRFile(Path, Problem, Context);
+      absl::Status Result =
+          M ? measure(*M, Settings, Sum)
+            : absl::InvalidArgumentError(Problem.getMessage().str());
+      if (!Result.ok())
+        return fail(Path, Result);
+    }
+    printRow(CopiesPayloads ? "copied payloads" : "the files", Sum);
+  }
+  return 0;
+}
+
 } // namespace
 
-int main() {
-  outs() << "Bytes of " << FunctionsInFamily
-         << " frames in each row, against LLVM " LLVM_VERSION_STRING "\n"
+int main(int Argc, char **Argv) {
+  outs() << "Total bytes, against LLVM " LLVM_VERSION_STRING "\n"
          << formatv(RowFormat, "functions", "peak live", "ours", "padded",
                     "LLVM", "ratio");
+  if (Argc > 1)
+    return measureFiles({Argv + 1, Argv + Argc});
   Totals All;
   uint64_t Seed = 0;
   for (const Family &Kind : Families) {
     Totals Sum;
     for (unsigned I = 0; I != FunctionsInFamily; ++I) {
-      if (absl::Status Result = measure(Kind.Shape, Seed++, Sum);
-          !Result.ok()) {
-        errs() << "frames: " << std::string(Result.message()) << "\n";
-        return 1;
-      }
+      LLVMContext Context;
+      std::unique_ptr<Module> M = check::generateProgram(
+          Context, Seed++, check::getSuspendRecipe(Kind.Shape));
+      if (absl::Status Result = measure(*M, {}, Sum); !Result.ok())
+        return fail(Kind.Name, Result);
     }
     printRow(Kind.Name, Sum);
     All = {All.PeakLive + Sum.PeakLive, All.Ours + Sum.Ours,

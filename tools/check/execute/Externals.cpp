@@ -205,6 +205,17 @@ Lanes Interpreter::callDeclaration(const CallInst &Call, const Function &F,
   auto Custom = Env.Models.empty() ? Env.Models.end()
                                    : Env.Models.find(F.getName().str());
   bool HasCustom = Custom != Env.Models.end();
+  // The driver's memory for a frame is as private as an alloca.
+  if (!HasCustom && F.getName() == "__igc_get_frame" && Ops.size() == 2 &&
+      Call.getType()->isPointerTy()) {
+    Object *Frame =
+        createOnStack(Ops[0]->front().Bits.getLimitedValue(),
+                      PowerOf2Ceil(std::max<uint64_t>(
+                          Ops[1]->front().Bits.getLimitedValue(1 << 16), 1)),
+                      Call.getType()->getPointerAddressSpace());
+    return {
+        Lane::of(getLaneWidth(Call.getType(), DL), Frame ? Frame->Address : 0)};
+  }
   if (!HasCustom)
     if (std::optional<Lanes> Result = callModel(Call, Target, Ops))
       return *Result;

@@ -75,6 +75,45 @@ static std::string writeCases(unsigned Size) {
       Size);
 }
 
+static std::string writeMixed(unsigned Size) {
+  return writeAround(repeat(R"(
+      %m$K = mul i32 %x$P, %a
+      %c$K = icmp ult i32 %m$K, $K
+      br i1 %c$K, label %t$K, label %e$K
+    t$K:
+      %u$K = add i32 %m$K, $K
+      br label %b$K
+    e$K:
+      %v$K = xor i32 %m$K, %x0
+      br label %b$K
+    b$K:
+      %p$K = phi i32 [ %u$K, %t$K ], [ %v$K, %e$K ]
+      %r$K = call i32 @yield(i32 %p$K)
+      %s$K = add i32 %r$K, %m$K
+      %x$K = sub i32 %s$K, %p$K)",
+                            Size),
+                     Size);
+}
+
+template <bool HasMarkers> static std::string writeLentAllocas(unsigned Size) {
+  auto Mark = [](const std::string &Which) {
+    return HasMarkers ? "\ncall void @llvm.lifetime." + Which +
+                            ".p0i8(i64 1, i8* %p$K)"
+                      : "";
+  };
+  return R"(
+    declare i32 @yield(i32) "igc-suspend"
+    declare void @fill(i8*)
+    declare void @llvm.lifetime.start.p0i8(i64, i8*)
+    declare void @llvm.lifetime.end.p0i8(i64, i8*)
+    define void @f(i32 %a) {)" +
+         repeat("\n%p$K = alloca i8", Size) +
+         repeat(Mark("start") + "\ncall void @fill(i8* %p$K)" + Suspend +
+                    Mark("end"),
+                Size) +
+         "\nret void }";
+}
+
 llvm::ArrayRef<Shape> check::getSuspendShapes() {
   static constexpr Shape Shapes[] = {
       {"suspends in a row", writeInARow, 200},
@@ -84,6 +123,9 @@ llvm::ArrayRef<Shape> check::getSuspendShapes() {
       {"an alloca for each suspend", writeAllocas, 200},
       {"dynamic allocas", writeDynamicAllocas, 500},
       {"suspends in a switch", writeCases, 200},
+      {"diamonds and suspends", writeMixed, 600},
+      {"allocas that escape", writeLentAllocas<false>, 2000},
+      {"the same, with lifetimes", writeLentAllocas<true>, 2000},
   };
   return Shapes;
 }

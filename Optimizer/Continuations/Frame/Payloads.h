@@ -1,0 +1,17 @@
+// Payloads.h - Turns the payloads of suspend calls into values.
+
+#pragma once
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace IGC::continuations {
+
+/// A payload is an alloca whose address goes only to suspend calls that are
+/// done with it when they return. It becomes values, which are copied in and
+/// out around each call, so that only those that are needed later cross a cut.
+/// Returns whether there was any.
+bool promotePayloads(llvm::Function &F, bool AllCallsCopy);
+
+} // namespace IGC::continuations
