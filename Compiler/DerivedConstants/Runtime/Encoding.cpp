@@ -69,8 +69,8 @@ static void appendAddress(std::vector<uint8_t> &Bytes, const Operation &O) {
 std::vector<uint8_t> derived::encode(const Listing &L) {
   std::vector<uint8_t> Bytes(std::begin(Magic), std::end(Magic));
   // The oldest version that can say it, so that older evaluators open it.
-  bool NeedsSecond = std::any_of(L.Operations.begin(), L.Operations.end(),
-                                 needsSecondVersion);
+  bool NeedsSecond =
+      std::any_of(L.Operations.begin(), L.Operations.end(), needsSecondVersion);
   append(Bytes, NeedsSecond ? 2 : 1, 2);
   append(Bytes, 0, 4); // The size, which seal() fills in.
   append(Bytes, L.Flush.Half | L.Flush.Float << 1 | L.Flush.Double << 2, 1);

@@ -3,6 +3,7 @@
 #include "Compiler/DeriveConstants.h"
 #include "Compiler/DerivedConstants/tests/TestShader.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include "gmock/gmock.h"

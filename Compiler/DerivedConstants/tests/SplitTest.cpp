@@ -2,6 +2,7 @@
 
 #include "Compiler/DerivedConstants/tests/TestShader.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -4,6 +4,7 @@
 
 #include "tools/check/search/Inputs.h"
 
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
