@@ -111,8 +111,8 @@ static bool races(const Function &F, const Input &In, Environment Machine,
 /// Whether the versions agree if each such result may be anything.
 bool Trial::dependsOnGrouping() {
   auto IsLoose = [](const Value *V) {
-    const auto *I = dyn_cast<BinaryOperator>(V);
-    return I && isa<FPMathOperator>(I) && I->hasAllowReassoc();
+    return isa<BinaryOperator>(V) && isa<FPMathOperator>(V) &&
+           cast<FPMathOperator>(V)->hasAllowReassoc();
   };
   Environment Open = Old;
   bool HasOpened = false;
