@@ -13,7 +13,8 @@ using namespace llvm;
 using namespace IGC;
 
 static cl::opt<std::string> PassesAtEnd(
-    "igc-passes", cl::init("igc-pipeline"), cl::value_desc("pipeline"),
+    nameFlag("igc-passes"), cl::init("igc-pipeline"),
+    cl::value_desc("pipeline"),
     cl::desc("What to run at the end of a default pipeline, such as clang's"),
     cl::cat(getFlagCategory()));
 

@@ -55,6 +55,19 @@ test_legacy_pass_manager() {
     "$opt" "${legacy[@]}" -igc-legalization -platformskl -S "$input"
 }
 
+# Intel's library has a -preserve-nan. This host has every flag that we have.
+test_beside_the_hosts_flags() {
+  local ours
+  ours=$("$opt" -load "$plugin" --help |
+    sed -n '/^IGC options:/,/^[A-Z]/s/^ *--\([a-z0-9-]*\).*/\1/p' | xargs)
+  [[ "$ours" == *preserve-nan* ]] || fail "the plugin's flags are only: $ours"
+  local run=(env "HOST_FLAGS=$ours platformskl" "$opt"
+    -load "$PWD/tests/integration/libhost_flags.so" -load "$plugin" "${load[@]}"
+    -passes=igc-legalization -S "$input")
+  expect_output 'fdiv float 1.0' "${run[@]}" -platformskl
+  expect_output "$division" "${run[@]}" -igc-platformskl -igc-preserve-nan
+}
+
 test_clang() {
   local source=$TEST_TMPDIR/divide.c level
   echo 'float divide(float x, float y) { return x / y; }' >"$source"
@@ -78,5 +91,6 @@ test_clang() {
 }
 
 test_new_pass_manager
+test_beside_the_hosts_flags
 if $is_llvm14; then test_legacy_pass_manager; fi
 if [[ -n "$clang" ]]; then test_clang; fi

@@ -13,6 +13,14 @@ cl::OptionCategory &IGC::getFlagCategory() {
   return Category;
 }
 
+StringRef IGC::nameFlag(const Twine &Wanted) {
+  static BumpPtrAllocator Storage;
+  std::string Name = Wanted.str();
+  while (cl::getRegisteredOptions().count(Name))
+    Name.insert(0, "igc-");
+  return StringSaver(Storage).save(Name);
+}
+
 namespace {
 
 /// Makes a flag of each row in the table of platforms.
@@ -22,8 +30,7 @@ public:
 
   void initialize() {
     for (const KnownPlatform &Row : getKnownPlatforms())
-      addLiteralOption(Names.save(Twine("platform") + Row.Name), &Row,
-                       Row.Name);
+      addLiteralOption(nameFlag(Twine("platform") + Row.Name), &Row, Row.Name);
   }
 
   void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
@@ -33,10 +40,6 @@ public:
     outs() << "  --platform<name>";
     cl::Option::printHelpStr(Help, Width, 21);
   }
-
-private:
-  BumpPtrAllocator Storage;
-  StringSaver Names{Storage};
 };
 
 class BackEndParser : public cl::parser<const BackEnd *> {
@@ -84,12 +87,12 @@ cl::opt<const KnownPlatform *, false, PlatformParser>
              cl::cat(getFlagCategory()));
 
 cl::opt<const BackEnd *, false, BackEndParser>
-    Back("backend", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    Back(nameFlag("backend"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
          cl::desc("The back end that the output is for (default igc). Once it "
                   "is named, what cannot be lowered for it is an error"));
 
 cl::list<const KnownCapability *, bool, CapabilityParser>
-    Added("with", cl::CommaSeparated, cl::cat(getFlagCategory()),
+    Added(nameFlag("with"), cl::CommaSeparated, cl::cat(getFlagCategory()),
           cl::desc("Capabilities to add to the platform's"));
 
 /// The help lists the names once.
@@ -103,12 +106,12 @@ struct UnlistedCapabilityParser : CapabilityParser {
 };
 
 cl::list<const KnownCapability *, bool, UnlistedCapabilityParser>
-    Removed("without", cl::CommaSeparated, cl::cat(getFlagCategory()),
+    Removed(nameFlag("without"), cl::CommaSeparated, cl::cat(getFlagCategory()),
             cl::desc("Those to take away, even if they are added"));
 
 cl::opt<Stepping>
-    Revision("rev-id", cl::desc("Stepping of the platform"), cl::ZeroOrMore,
-             cl::init(Stepping::A), cl::cat(getFlagCategory()),
+    Revision(nameFlag("rev-id"), cl::desc("Stepping of the platform"),
+             cl::ZeroOrMore, cl::init(Stepping::A), cl::cat(getFlagCategory()),
              cl::values(clEnumValN(Stepping::A, "A", "the default"),
                         clEnumValN(Stepping::B, "B", "the second"),
                         clEnumValN(Stepping::C, "C", "the third"),
@@ -118,39 +121,42 @@ cl::opt<ShaderType> Input(
     cl::desc("Kind of shader:"), cl::ZeroOrMore,
     cl::init(ShaderType::OPENCL_SHADER), cl::cat(getFlagCategory()),
     cl::values(
-        clEnumValN(ShaderType::OPENCL_SHADER, "inputocl", "OpenCL (default)"),
-        clEnumValN(ShaderType::VERTEX_SHADER, "inputvs", "vertex"),
-        clEnumValN(ShaderType::HULL_SHADER, "inpuths", "hull"),
-        clEnumValN(ShaderType::DOMAIN_SHADER, "inputds", "domain"),
-        clEnumValN(ShaderType::GEOMETRY_SHADER, "inputgs", "geometry"),
-        clEnumValN(ShaderType::TASK_SHADER, "inputtask", "task"),
-        clEnumValN(ShaderType::MESH_SHADER, "inputmesh", "mesh"),
-        clEnumValN(ShaderType::PIXEL_SHADER, "inputps", "pixel"),
-        clEnumValN(ShaderType::COMPUTE_SHADER, "inputcs", "compute"),
-        clEnumValN(ShaderType::RAYTRACING_SHADER, "inputrt", "ray tracing")));
+        clEnumValN(ShaderType::OPENCL_SHADER, nameFlag("inputocl"),
+                   "OpenCL (default)"),
+        clEnumValN(ShaderType::VERTEX_SHADER, nameFlag("inputvs"), "vertex"),
+        clEnumValN(ShaderType::HULL_SHADER, nameFlag("inpuths"), "hull"),
+        clEnumValN(ShaderType::DOMAIN_SHADER, nameFlag("inputds"), "domain"),
+        clEnumValN(ShaderType::GEOMETRY_SHADER, nameFlag("inputgs"),
+                   "geometry"),
+        clEnumValN(ShaderType::TASK_SHADER, nameFlag("inputtask"), "task"),
+        clEnumValN(ShaderType::MESH_SHADER, nameFlag("inputmesh"), "mesh"),
+        clEnumValN(ShaderType::PIXEL_SHADER, nameFlag("inputps"), "pixel"),
+        clEnumValN(ShaderType::COMPUTE_SHADER, nameFlag("inputcs"), "compute"),
+        clEnumValN(ShaderType::RAYTRACING_SHADER, nameFlag("inputrt"),
+                   "ray tracing")));
 
 cl::list<std::string, bool, RegkeyParser>
-    RegkeyLists("regkey", cl::value_desc("key[=value],..."),
+    RegkeyLists(nameFlag("regkey"), cl::value_desc("key[=value],..."),
                 cl::desc("Set regkeys"), cl::cat(getFlagCategory()));
 
 cl::opt<bool> PreserveNaN(
-    "preserve-nan", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    nameFlag("preserve-nan"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
     cl::desc("Whether compares respect NaNs (default: unless the module's "
              "options rule NaNs out)"));
 
-cl::opt<bool> RetainDenormals("retain-denormals", cl::ZeroOrMore,
+cl::opt<bool> RetainDenormals(nameFlag("retain-denormals"), cl::ZeroOrMore,
                               cl::desc("Keep denormals of every float type"),
                               cl::cat(getFlagCategory()));
 
 cl::opt<unsigned> RegisterBudget(
-    "igc-licm-budget", cl::ZeroOrMore, cl::value_desc("dwords"),
+    nameFlag("igc-licm-budget"), cl::ZeroOrMore, cl::value_desc("dwords"),
     cl::desc("Live dwords for each lane (default: the platform's)"),
     cl::cat(getFlagCategory()));
 
 using Spelling = DerivedConstantsOptions::Spelling;
 
 cl::list<Spelling> Uniforms(
-    "igc-uniforms", cl::CommaSeparated, cl::cat(getFlagCategory()),
+    nameFlag("igc-uniforms"), cl::CommaSeparated, cl::cat(getFlagCategory()),
     cl::desc("What derived constants are made from (default buffers)"),
     cl::values(
         clEnumValN(Spelling::Buffers, "buffers", "direct constant buffers"),
@@ -172,19 +178,19 @@ template <unsigned Most> struct BoundedParser : cl::parser<unsigned> {
 };
 
 cl::opt<unsigned, false, BoundedParser<MaxDerivedDwords>> PayloadDwords(
-    "igc-payload-dwords", cl::ZeroOrMore, cl::init(MaxDerivedDwords),
+    nameFlag("igc-payload-dwords"), cl::ZeroOrMore, cl::init(MaxDerivedDwords),
     cl::value_desc("N"), cl::cat(getFlagCategory()),
     cl::desc("The size of the payload for derived constants (default 128)"));
 
 cl::opt<unsigned> LeastGain(
-    "igc-least-gain", cl::ZeroOrMore, cl::init(1), cl::value_desc("cost"),
-    cl::cat(getFlagCategory()),
+    nameFlag("igc-least-gain"), cl::ZeroOrMore, cl::init(1),
+    cl::value_desc("cost"), cl::cat(getFlagCategory()),
     cl::desc(
         "The additions that a dword of the payload must save (default 1)"));
 
 cl::list<unsigned, bool, BoundedParser<NumConstantBuffers - 1>> Readable(
-    "igc-readable-buffers", cl::CommaSeparated, cl::value_desc("slot,..."),
-    cl::cat(getFlagCategory()),
+    nameFlag("igc-readable-buffers"), cl::CommaSeparated,
+    cl::value_desc("slot,..."), cl::cat(getFlagCategory()),
     cl::desc("The constant buffers that the CPU may read (default all)"));
 
 } // namespace

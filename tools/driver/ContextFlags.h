@@ -15,6 +15,10 @@ namespace IGC {
 /// The category that `--help` shows.
 llvm::cl::OptionCategory &getFlagCategory();
 
+/// Returns \p Wanted, with `igc-` before it if the host has such a flag, as
+/// Intel's library has -preserve-nan. LLVM aborts on two flags of one name.
+llvm::StringRef nameFlag(const llvm::Twine &Wanted);
+
 ContextSettings getSettingsFromFlags();
 
 } // namespace IGC
