@@ -9,6 +9,8 @@ measures, all three by default:
 other commands:
   doubles       prints the GPU instructions of emulated doubles, ours and Intel's, for tgllp
   derived       prints what -igc-derive-constants takes out of darktable's kernels
+  widths        prints each kernel's SIMD width, scratch memory and GPU instructions in loops,
+                with LLVM's LICM, with none and with ours, where they differ
   corpus        prints the folder of the modules, as IGC hands them to its pass
   sources       prints the folder of darktable's OpenCL C files
   asm FILE      prints the GPU code for OpenCL C, or for LLVM 14 IR in a .ll or .bc file
@@ -16,8 +18,8 @@ other commands:
 With --stack, the reference is Intel's whole pipeline. Its time is that of the nine passes where
 they stand, with the analyses that they start, in the best of three compilations.
 
-Intel's compiler is Debian 12's. The kernels come from Debian's darktable and pocl-source, which
-are downloaded into ~/.cache/igc-intel, and not installed.
+Intel's compiler is Debian 12's. The kernels come from Debian's darktable, pocl-source and
+libclblast1, which are downloaded into ~/.cache/igc-intel, and not installed.
 """
 
 import argparse
@@ -32,13 +34,14 @@ from host_system import ROOT, Failure
 from measures import MEASURES, Setup, report
 from ocloc import DEVICES, Compiler
 from real_kernels import darktable_sources, list_modules
+from widths import print_widths
 
 TOOLS = ("igc_opt", "libigc_plugin.so")
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        usage="%(prog)s [options] [MEASURE... | doubles | derived | corpus | sources | asm FILE]",
+        usage="%(prog)s [options] [MEASURE... | COMMAND]",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -111,6 +114,9 @@ def main() -> None:
         case ["derived"]:
             igc_opt = find_tools(options.tools) / "igc_opt"
             print_derived(igc_opt, options.device, options.only, options.jobs)
+        case ["widths"]:
+            plugin = find_tools(options.tools) / "libigc_plugin.so"
+            print_widths(plugin, options.device, options.only, options.jobs)
         case ["corpus"]:
             print_corpus(options)
         case ["sources"]:

@@ -1,7 +1,6 @@
 """What is measured of each module, for this project and for a reference, and the table of it."""
 
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -9,13 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpu_code import list_opcodes
 from host_system import Failure
 from ocloc import Compiler
 from real_kernels import Module
-
-# An opcode may follow a predicate, as in `(W&f0.0) send.dc1 (16|M0) ...`. Labels do not match.
-OPCODE = re.compile(r"^[ \t]*(?:\([^)\n]*\)[ \t]*)?([a-z]\w*)", re.MULTILINE)
-PADDING = ("nop", "illegal")
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ def measure_time(setup: Setup, module: Module) -> Row:
 
 def count_instructions(assembly: str) -> tuple[int, int, int]:
     """Also counts the sends and the maths, whose loss shows that the back end dropped code."""
-    opcodes = [opcode for opcode in OPCODE.findall(assembly) if opcode not in PADDING]
+    opcodes = list_opcodes(assembly)
     return len(opcodes), sum(op.startswith("send") for op in opcodes), opcodes.count("math")
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpu_code import Kernel, read_kernels
 from host_system import ROOT, Failure, cached, installed_version, require, run
 
 DEVICES = ("skl", "tgllp", "dg2")
@@ -101,6 +102,20 @@ class Compiler:
                 raise Failure("ocloc never came to Intel's legalization")
             return self._disassemble(folder)
 
+    def kernels_with_llvms_licm(self, source: Path) -> list[Kernel]:
+        with self._compile(source) as folder:
+            return read_kernels(self._unpack(folder))
+
+    def kernels_without_licm(self, source: Path) -> list[Kernel]:
+        with self._compile(source, DROP="licm") as folder:
+            return read_kernels(self._unpack(folder))
+
+    def kernels_with_our_licm(self, source: Path, plugin: Path) -> list[Kernel]:
+        with self._compile(source, LICM=str(plugin), FLAGS=f"-platform{self.device}") as folder:
+            if not (folder / "licm.replaced").exists():
+                raise Failure("ocloc never came to LLVM's LICM")
+            return read_kernels(self._unpack(folder))
+
     def _dropped(self) -> dict[str, str]:
         return {"DROP": ALL_NINE} if self.stack else {}
 
@@ -126,9 +141,12 @@ class Compiler:
             run(command, folder, environment)
             yield folder
 
-    def _disassemble(self, folder: Path) -> str:
+    def _unpack(self, folder: Path) -> Path:
         run(["ocloc", "disasm", "-file", "program", "-device", self.device, "-dump", "isa"], folder)
-        kernels = sorted(folder.glob("isa/*_KernelHeap.asm"))
+        return folder / "isa"
+
+    def _disassemble(self, folder: Path) -> str:
+        kernels = sorted(self._unpack(folder).glob("*_KernelHeap.asm"))
         if not kernels:
             raise Failure("ocloc disassembled no kernel")
         return "".join(kernel.read_text(encoding="utf-8") for kernel in kernels)

@@ -6,6 +6,8 @@
 //
 //   PRELOAD_DROP=A,B     leaves these passes out
 //   PRELOAD_CLOCK=A,B    times these passes where they stand
+//   PRELOAD_LICM=PLUGIN  puts ours, given PRELOAD_FLAGS, wherever LLVM's LICM
+//   is
 //
 // One of these may take the place of Intel's legalization:
 //
@@ -15,6 +17,7 @@
 //                        unless it is dropped
 
 #include "tools/benchmarks/intel/preload/StandIns.h"
+#include "tools/benchmarks/intel/preload/Support.h"
 #include "tools/benchmarks/intel/preload/Timing.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -60,6 +63,13 @@ void legacy::PassManager::add(Pass *P) {
       return Add(this, StandIn);
   if (IsDropped)
     return;
+  if (const char *Plugin = std::getenv("PRELOAD_LICM");
+      Plugin && Name == "licm") {
+    static const PassInfo &Ours =
+        loadPass(Plugin, "igc-licm", std::getenv("PRELOAD_FLAGS"));
+    writeFile("licm.replaced", "");
+    return Add(this, Ours.createPass());
+  }
   if (!isListed(Name, "PRELOAD_CLOCK"))
     return Add(this, P);
 

@@ -13,13 +13,9 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/PassInfo.h"
-#include "llvm/PassRegistry.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 
 #include <array>
 #include <ctime>
-#include <dlfcn.h>
 
 using namespace llvm;
 using namespace preload;
@@ -41,27 +37,6 @@ static std::string formatLine(double Microseconds) {
 //===----------------------------------------------------------------------===//
 // One pass against the other
 //===----------------------------------------------------------------------===//
-
-static const PassInfo &loadOurs(const std::string &Plugin, StringRef Flags) {
-  // The plugin takes over IGC's names, for the pass and for flags such as
-  // -preserve-nan. LLVM would abort on a second flag of one name.
-  cl::getRegisteredOptions().clear();
-  StringRef Name = "igc-legalization";
-  PassRegistry &Registry = *PassRegistry::getPassRegistry();
-  const PassInfo *Intels = Registry.getPassInfo(Name);
-  if (!dlopen(Plugin.c_str(), RTLD_NOW))
-    fail(dlerror());
-  const PassInfo *Ours = Registry.getPassInfo(Name);
-  if (Ours == Intels)
-    fail(Plugin + " does not register " + Name);
-
-  BumpPtrAllocator Storage;
-  StringSaver Saver(Storage);
-  SmallVector<const char *> Arguments = {Plugin.c_str()};
-  cl::TokenizeGNUCommandLine(Flags, Saver, Arguments);
-  cl::ParseCommandLineOptions(Arguments.size(), Arguments.data());
-  return *Ours;
-}
 
 static double timeOurs(const PassInfo &Ours, Module &M) {
   legacy::FunctionPassManager Passes(&M);
@@ -121,7 +96,7 @@ struct RacePass : ModulePass {
     // No manager has scheduled Intel's pass, so it borrows this one's analyses.
     if (Intels)
       Intels->setResolver(getResolver());
-    const PassInfo &Ours = loadOurs(Plugin, Flags);
+    const PassInfo &Ours = loadPass(Plugin, "igc-legalization", Flags);
     // As in opt, both pay for the names that they give.
     M.getContext().setDiscardValueNames(false);
 
