@@ -32,6 +32,7 @@ void CodeGenContext::attach(Module *M) {
   if (CurrentModule && CurrentModule != M)
     MetaData = {};
   CurrentModule = M;
+  QuotingWork = 0;
   FunctionList.setModule(M);
   if (M)
     deserialize(MetaData, M);
@@ -56,7 +57,7 @@ void CodeGenContext::EmitError(const Twine &Message, const Value *Where) {
 }
 
 void CodeGenContext::emitErrors(ArrayRef<LocatedError> List) {
-  ErrorLocator Locator;
+  ErrorLocator Locator(QuotingWork);
   std::string Text;
   for (const auto &[Message, Where] : List) {
     std::string Line = Locator.locate(Message, Where);

@@ -187,6 +187,8 @@ private:
   DerivedConstantsOptions DerivedOptions;
 
   std::string Errors;
+  /// The globals that were walked to quote the instructions in errors.
+  size_t QuotingWork = 0;
   std::string Warnings;
   llvm::StringSet<> SeenWarnings;
   UnhandledErrors ErrorPolicy = UnhandledErrors::Recorded;

@@ -8,6 +8,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Instruction.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -64,7 +65,13 @@ static std::string addPlace(StringRef Message, const Value *Where) {
 
 std::string ErrorLocator::locate(StringRef Message, const Value *Where) {
   const auto *I = dyn_cast_or_null<Instruction>(Where);
-  return addPlace(Message, Where) + (I ? ": " + quote(*I) : "");
+  // LLVM walks all of a module's globals to print any one instruction.
+  constexpr size_t MaxWork = 100000;
+  if (!I || Work >= MaxWork)
+    return locateBriefly(Message, Where);
+  if (const Module *M = I->getParent() ? I->getModule() : nullptr)
+    Work += M->size() + M->global_size();
+  return addPlace(Message, Where) + ": " + quote(*I);
 }
 
 std::string IGC::locateBriefly(StringRef Message, const Value *Where) {

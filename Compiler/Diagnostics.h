@@ -11,12 +11,17 @@ namespace IGC {
 
 class ErrorLocator {
 public:
-  /// Adds to \p Message the source line, function and text of \p Where.
+  /// All the locators for one module share \p Work.
+  explicit ErrorLocator(size_t &Work) : Work(Work) {}
+
+  /// Adds to \p Message the source line, function and text of \p Where. After
+  /// many errors in a large module, it is as brief as locateBriefly.
   std::string locate(llvm::StringRef Message, const llvm::Value *Where);
 
 private:
   std::string quote(const llvm::Instruction &I);
 
+  size_t &Work;
   /// Printing an instruction numbers all that surround it; this does so once.
   std::optional<llvm::ModuleSlotTracker> Slots;
 };

@@ -131,6 +131,17 @@ TEST_F(ContextTest, ErrorReachesTheDriverAndTheProcessGoesOn) {
   EXPECT_THAT(Context.GetError(), HasSubstr("in function 'f'"));
 }
 
+TEST_F(ContextTest, LateErrorsInALargeModuleOnlyNameTheInstruction) {
+  std::string IR;
+  for (int Index = 0; Index != 1000; ++Index)
+    IR += "define i32 @f" + std::to_string(Index) +
+          "(i32 %a) {\n %r = mul i32 %a, 3\n ret i32 %r\n}\n";
+  for (Function &F : load(IR.c_str()))
+    Context.EmitError("no", &F.front().front());
+  EXPECT_THAT(Context.GetError(), HasSubstr("'f0': no: %r = mul i32 %a, 3\n"));
+  EXPECT_THAT(Context.GetError(), HasSubstr("'f999': no: mul %r\n"));
+}
+
 TEST_F(ContextTest, DriverListsFunctionsWithoutSavingThem) {
   Module &M = load(R"(
     define i1 @listed(i8 %a) { %r = trunc i8 %a to i1  ret i1 %r }

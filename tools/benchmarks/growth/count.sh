@@ -13,10 +13,12 @@ bazel-bin/tools/benchmarks/growth/growth --write="$scratch" "$@" >/dev/null
 
 # usage: count PASS FILE
 count() {
+  rm -f "$scratch/profile"
   valgrind --quiet --tool=callgrind --callgrind-out-file="$scratch/profile" \
     --toggle-collect='llvm::legacy::PassManager::run(*' \
-    bazel-bin/tools/igc_opt -inputps -disable-output "-$1" "$2" &&
-    sed -n 's/^summary: //p' "$scratch/profile"
+    bazel-bin/tools/igc_opt -inputps -disable-output "-$1" "$2" 2>"$scratch/said" ||
+    [[ "$2" == *refused* ]] || cat "$scratch/said" >&2
+  sed -n 's/^summary: //p' "$scratch/profile"
 }
 
 for file in "$scratch"/*.1.ll; do

@@ -1,6 +1,6 @@
 // main.cpp - How each pass's time and memory grow with the size of its input.
 //
-// usage: growth [--write=DIRECTORY] [PASS]
+// usage: growth [--write=DIRECTORY] [--shape=TEXT] [PASS]
 
 #include "Optimizer/Registry/Passes.h"
 #include "tools/check/shapes/Shapes.h"
@@ -26,6 +26,8 @@ using namespace IGC;
 static cl::opt<std::string> OnlyPass(cl::Positional, cl::desc("[pass]"));
 static cl::opt<std::string>
     Directory("write", cl::desc("Write the inputs there, and time nothing"));
+static cl::opt<std::string>
+    OnlyShape("shape", cl::desc("Only the shapes whose names have this"));
 
 static size_t BytesAllocated = 0;
 
@@ -60,7 +62,7 @@ struct Cost {
   /// Copying the output is linear work, so it shows what the caches alone add.
   double CopyMilliseconds = HUGE_VAL;
   double Bytes = 0;
-  bool Changed = false;
+  bool HasEffect = false;
 };
 } // namespace
 
@@ -77,6 +79,7 @@ static void sample(const PassInfo &Info, const std::string &IR, Cost &Best) {
   std::unique_ptr<Module> M = parseAssemblyString(IR, Problem, Context);
   ContextSettings Settings;
   Settings.Type = ShaderType::PIXEL_SHADER;
+  Settings.Errors = UnhandledErrors::Recorded;
   ContextProvider Provider(Settings);
   legacy::PassManager PM;
   addContextWrappers(PM, Provider.get(*M));
@@ -84,7 +87,7 @@ static void sample(const PassInfo &Info, const std::string &IR, Cost &Best) {
 
   size_t BytesBefore = BytesAllocated;
   double Start = getThreadMilliseconds();
-  Best.Changed = PM.run(*M);
+  Best.HasEffect = PM.run(*M) || Provider.get(*M).HasError();
   Best.Milliseconds =
       std::min(Best.Milliseconds, getThreadMilliseconds() - Start);
   Best.Bytes = BytesAllocated - BytesBefore;
@@ -95,7 +98,8 @@ static void sample(const PassInfo &Info, const std::string &IR, Cost &Best) {
       std::min(Best.CopyMilliseconds, getThreadMilliseconds() - Start);
 }
 
-/// Prints a row for each shape that the pass changes. Returns the worst ratio.
+/// Prints a row for each shape that the pass changes or refuses. Returns the
+/// worst ratio.
 static double measure(const PassInfo &Info) {
   constexpr const char *Row =
       "  {0,-30}{1,6}{2,9:F2}{3,9:F2}{4,7:F1}{5,8:F1}{6,13:F1}\n";
@@ -103,13 +107,17 @@ static double measure(const PassInfo &Info) {
       "{0,-32}  size       ms   at 10x   time  memory  CloneModule\n",
       Info.getPassArgument());
   double Worst = 0;
-  for (const check::Shape &S : check::getAllShapes()) {
+  std::vector<check::Shape> Shapes = check::getAllShapes();
+  Shapes.push_back(check::getRefusedShape());
+  for (const check::Shape &S : Shapes) {
+    if (!StringRef(S.Name).contains(OnlyShape))
+      continue;
     std::string SmallIR = S.Write(S.Size);
     std::string LargeIR = S.Write(10 * S.Size);
     Cost Small;
     Cost Large;
     sample(Info, SmallIR, Small);
-    if (!Small.Changed)
+    if (!Small.HasEffect)
       continue;
     if (!Directory.empty()) {
       std::string Stem = formatv("{0}/{1}: {2}", Directory.getValue(),

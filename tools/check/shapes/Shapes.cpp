@@ -16,6 +16,28 @@ std::vector<Shape> check::getAllShapes() {
   return All;
 }
 
+static std::string writeRefusedFunctions(unsigned Size) {
+  return R"(declare void @suspend() "igc-suspend")" + repeat(R"(
+    define void @f$K(i8192* %p, { i8192 }* %q) {
+    entry:
+      %wide = load i8192, i8192* %p
+      %square = mul i8192 %wide, %wide
+      store i8192 %square, i8192* %p
+      %struct = load { i8192 }, { i8192 }* %q
+      call void @suspend()
+      indirectbr i8* blockaddress(@f$K, %next), [ label %next ]
+    next:
+      %same = phi { i8192 } [ %struct, %entry ]
+      store { i8192 } %same, { i8192 }* %q
+      ret void
+    })",
+                                                             Size);
+}
+
+Shape check::getRefusedShape() {
+  return {"many refused functions", writeRefusedFunctions, 2400};
+}
+
 std::string check::fill(std::string_view Text, unsigned K) {
   return absl::StrReplaceAll(Text, {{"$K", absl::StrCat(K)},
                                     {"$P", absl::StrCat(K - 1)},

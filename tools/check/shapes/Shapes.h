@@ -23,6 +23,10 @@ llvm::ArrayRef<Shape> getPhiShapes();
 llvm::ArrayRef<Shape> getSuspendShapes();
 std::vector<Shape> getAllShapes();
 
+/// Many functions, which every pass that can refuse one does. It is not among
+/// the others, since they compile.
+Shape getRefusedShape();
+
 /// In \p Text, $K stands for \p K, $P for the number before and $N the next.
 std::string fill(std::string_view Text, unsigned K);
 
