@@ -14,8 +14,7 @@ CodeGenContext::CodeGenContext(ShaderType Type, const CBTILayout &,
                                const CDriverInfo &DriverInfo, const bool,
                                LLVMContextWrapper *SharedContext)
     : type(Type), platform(Platform), m_DriverInfo(DriverInfo),
-      OwnContext(SharedContext), Hardware(Platform.getCapabilities()),
-      RegisterBudget(Hardware.RegisterBudget) {}
+      OwnContext(SharedContext), Hardware(Platform.getCapabilities()) {}
 
 CodeGenContext::~CodeGenContext() = default;
 

@@ -105,7 +105,11 @@ public:
   void setPreserveNaN(std::optional<bool> Value) { PreserveNaN = Value; }
 
   /// The live dwords that each lane may have: by default, the platform's.
-  unsigned getRegisterBudget() const { return RegisterBudget; }
+  unsigned getRegisterBudget() const {
+    return RegisterBudget.value_or(Hardware.RegisterBudget);
+  }
+  /// Whether one was set. If not, LICM follows each function's SIMD width.
+  bool hasRegisterBudget() const { return RegisterBudget.has_value(); }
   void setRegisterBudget(unsigned Dwords) { RegisterBudget = Dwords; }
 
   /// Names the back end that the output is for. Without that it is `igc`, and a
@@ -182,7 +186,7 @@ private:
   const PlatformCapabilities Hardware;
   Regkeys Keys;
   std::optional<bool> PreserveNaN;
-  unsigned RegisterBudget;
+  std::optional<unsigned> RegisterBudget;
   std::optional<BackEnd> NamedBackEnd;
   DerivedConstantsOptions DerivedOptions;
 

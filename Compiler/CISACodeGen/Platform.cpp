@@ -10,15 +10,15 @@ using namespace IGC;
 // The budget is that of 128 registers at 16 lanes: they hold 32 bytes each up
 // to Xe-HPG, and 64 from Xe-HPC on.
 // clang-format off
-//                                     fdiv   fp16   fp64   i64    byte   bf16  budget   rotate idiv
-constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64, {}, false, true};
-constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64, {}, true,  true};
-constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64, {}, true,  false};
-constexpr PlatformCapabilities HPG  = {false, true,  false, false, true,  false,  64, {}, true,  false};
-constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64, {}, true,  false};
-constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128, {}, true,  false};
-constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true,  false};
-constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true,  false};
+//                                     fdiv   fp16   fp64   i64    byte   bf16  budget   rotate idiv   int64 lanes
+constexpr PlatformCapabilities Gen9 = {true,  false, true,  true,  true,  false,  64, {}, false, true,  true,  8, 32};
+constexpr PlatformCapabilities XeLP = {false, true,  false, false, true,  false,  64, {}, true,  true,  true,  8, 32};
+constexpr PlatformCapabilities XeHP = {false, true,  true,  true,  true,  false,  64, {}, true,  false, true,  8, 32};
+constexpr PlatformCapabilities HPG  = {false, true,  false, false, true,  false,  64, {}, true,  false, true,  8, 32};
+constexpr PlatformCapabilities LPG  = {false, true,  true,  false, true,  false,  64, {}, true,  false, true,  8, 32};
+constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false, 128, {}, true,  false, true, 16, 32};
+constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true,  false, true, 16, 32};
+constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true,  false, true, 16, 32};
 
 constexpr KnownPlatform Platforms[] = {
     {"skl",      IGFX_SKYLAKE,      IGFX_GEN9_CORE,    Gen9},

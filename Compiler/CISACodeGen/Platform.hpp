@@ -41,6 +41,10 @@ struct PlatformCapabilities {
   bool HasIntDivide = true;
   /// Its back end takes 64-bit integers, whether or not the hardware has them.
   bool HasInt64 = true;
+  /// The SIMD widths, of 8, 16 and 32, between which its back end chooses by a
+  /// function's need for registers. RegisterBudget holds at 16. If the two are
+  /// equal, there is no choice, and RegisterBudget holds as it is.
+  unsigned MinLanes = 16, MaxLanes = 16;
 };
 
 /// Names one of those, as in `&PlatformCapabilities::HasFP64`.

@@ -14,9 +14,12 @@ using namespace IGC;
 
 static licm::Options getOptions(const PassEnvironment &Environment,
                                 const Function &F) {
-  return {Environment.getContext().getRegisterBudget(),
-          Environment.getCapabilities(*F.getParent()),
-          Environment.getAddressSpaces(*F.getParent())};
+  const CodeGenContext &Context = Environment.getContext();
+  PlatformCapabilities GPU = Environment.getCapabilities(*F.getParent());
+  std::optional<unsigned> Budget;
+  if (Context.hasRegisterBudget() || GPU.MinLanes >= GPU.MaxLanes)
+    Budget = Context.getRegisterBudget();
+  return {Budget, GPU, Environment.getAddressSpaces(*F.getParent())};
 }
 
 PreservedAnalyses IGC::LICMPass::run(Function &F,

@@ -17,7 +17,8 @@ namespace IGC {
 
 llvm::FunctionPass *createLICMPass();
 
-/// Hoists, sinks and promotes, within CodeGenContext::getRegisterBudget().
+/// Hoists, sinks and promotes, within the context's register budget if one is
+/// set, and otherwise within the registers of each function's SIMD width.
 class LICMPass : public llvm::PassInfoMixin<LICMPass> {
 public:
   explicit LICMPass(ContextProvider Provider = {})

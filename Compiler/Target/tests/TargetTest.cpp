@@ -3,10 +3,13 @@
 
 #include "Compiler/Target/Cost.h"
 #include "Compiler/Target/GenISA.h"
+#include "Compiler/Target/Registers.h"
 #include "Compiler/Target/Uniformity.h"
 #include "tests/support/PassTest.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/ValueSymbolTable.h"
 
 using namespace llvm;
@@ -145,6 +148,51 @@ TEST_F(TargetTest, DivergenceSpreadsThroughDataAndBranches) {
   };
   EXPECT_TRUE(PhiIsUniform("%same"));
   EXPECT_FALSE(PhiIsUniform("%own"));
+}
+
+TEST_F(TargetTest, LanesShareWhatNoDivergentBranchChooses) {
+  Loaded = load(R"(
+    declare i32 @_Z12get_local_idj(i32) nounwind readnone
+    declare i32 @_Z12get_group_idj(i32) nounwind readnone
+    define spir_kernel void @f(i32 addrspace(1)* %p) {
+    entry:
+      %own.array = alloca i32
+      %own.element = load i32, i32* %own.array
+      %own.id = call i32 @_Z12get_local_idj(i32 0)
+      %group = call i32 @_Z12get_group_idj(i32 0)
+      %n = load i32, i32 addrspace(1)* %p
+      %own.outside = icmp ugt i32 %own.id, %n
+      br i1 %own.outside, label %join, label %even
+    even:
+      %i = phi i32 [ 0, %entry ], [ %i.next, %even ]
+      %i.next = add i32 %i, %group
+      %i.more = icmp ult i32 %i.next, %n
+      br i1 %i.more, label %even, label %ragged
+    ragged:
+      %own.j = phi i32 [ 0, %even ], [ %own.next, %ragged ]
+      %own.next = add i32 %own.j, 1
+      %own.more = icmp ult i32 %own.next, %own.id
+      br i1 %own.more, label %ragged, label %join
+    join:
+      %own.choice = phi i32 [ 1, %entry ], [ 2, %ragged ]
+      %none = icmp eq i32 %n, 0
+      br i1 %none, label %then, label %done
+    then:
+      br label %done
+    done:
+      %choice = phi i32 [ 1, %join ], [ 2, %then ]
+      ret void
+    })");
+  Function &F = Loaded.getFunction();
+  DominatorTree DT(F);
+  ReversePostOrderTraversal<Function *> Order(&F);
+  SmallVector<BasicBlock *> Blocks(Order.begin(), Order.end());
+  auto Shared = findSharedValues(Blocks, DT, LoopInfo(DT));
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : *Block)
+      if (I.hasName())
+        EXPECT_EQ(Shared.contains(&I), I.getName().find("own.") != 0)
+            << I.getName().str();
 }
 
 } // namespace

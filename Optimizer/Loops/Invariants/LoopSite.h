@@ -22,7 +22,7 @@ struct LoopSite {
   /// The blocks of the subloops that have llvm.licm.disable.
   const llvm::DenseSet<const llvm::BasicBlock *> &Frozen;
   bool Suspends;
-  int64_t Budget;
+  target::Room Budget;
   const PlatformCapabilities &GPU;
 
   const llvm::LoopInfo &LI;

@@ -5,6 +5,7 @@
 
 #include "Optimizer/Loops/Invariants/MoveInvariants.h"
 
+#include "Optimizer/Loops/Invariants/Exits.h"
 #include "Optimizer/Loops/Invariants/LoopSite.h"
 #include "Optimizer/Loops/LoopForm.h"
 #include "Optimizer/Loops/LoopMetadata.h"
@@ -32,7 +33,7 @@ public:
 
 private:
   void selectLoops(Remarks &Log);
-  bool giveLoopsForm(function_ref<bool(Loop &)> Form, Remarks &Log);
+  bool giveLoopsForm(function_ref<bool(ArrayRef<Loop *>)> Form, Remarks &Log);
   bool runRound(Remarks &Log);
 
   Function &F;
@@ -43,6 +44,8 @@ private:
   LoopInfo LI;
   /// The loops to work on, each before its parent.
   SmallVector<Loop *> Loops;
+  /// That of the latest round.
+  target::Room Budget = {};
 };
 
 } // namespace
@@ -74,23 +77,22 @@ static bool hasOrdinaryEdges(BasicBlock *Block) {
          });
 }
 
-static bool addPreheader(Loop &L) {
-  return !L.getLoopPreheader() && !L.getHeader()->isEHPad() &&
-         hasOrdinaryEdges(L.getHeader()) && mayHaveMoves(L) &&
-         IGC::InsertPreheaderForLoop(&L, nullptr, nullptr, nullptr, false);
+static bool addPreheaders(ArrayRef<Loop *> Loops) {
+  bool Changed = false;
+  for (Loop *L : Loops)
+    Changed |= !L->getLoopPreheader() && !L->getHeader()->isEHPad() &&
+               hasOrdinaryEdges(L->getHeader()) && mayHaveMoves(*L) &&
+               IGC::InsertPreheaderForLoop(L, nullptr, nullptr, nullptr, false);
+  return Changed;
 }
 
-static bool addDedicatedExits(Loop &L) {
-  if (L.hasDedicatedExits() || !mayHaveMoves(L))
+static bool addDedicatedExits(ArrayRef<Loop *> Loops) {
+  if (all_of(Loops, [](Loop *L) { return L->hasDedicatedExits(); }))
     return false;
-  SmallVector<BasicBlock *> Exits;
-  L.getUniqueExitBlocks(Exits);
-  return none_of(Exits, [](BasicBlock *Exit) { return Exit->isEHPad(); }) &&
-         none_of(L.blocks(),
-                 [](BasicBlock *Block) {
-                   return isa<CallBrInst>(Block->getTerminator());
-                 }) &&
-         IGC::formDedicatedExitBlocks(&L, nullptr, nullptr, nullptr, false);
+  SmallVector<Loop *> Busy;
+  copy_if(Loops, std::back_inserter(Busy),
+          [](Loop *L) { return mayHaveMoves(*L); });
+  return separateExits(Busy);
 }
 
 /// Returns the blocks, of \p Blocks, that are in a loop with llvm.licm.disable.
@@ -127,13 +129,13 @@ void FunctionMover::selectLoops(Remarks &Log) {
 
 /// Updating the dominator tree for each new block would take quadratic time,
 /// so \p Form updates nothing, and this rebuilds the analyses once.
-bool FunctionMover::giveLoopsForm(function_ref<bool(Loop &)> Form,
+bool FunctionMover::giveLoopsForm(function_ref<bool(ArrayRef<Loop *>)> Form,
                                   Remarks &Log) {
   SmallVector<std::pair<BasicBlock *, MDNode *>> LoopIDs;
   for (Loop *L : LI.getLoopsInPreorder())
     if (MDNode *ID = L->getLoopID())
       LoopIDs.push_back({L->getHeader(), ID});
-  if (count_if(Loops, [&](Loop *L) { return Form(*L); }) == 0)
+  if (!Form(Loops))
     return false;
   DT.recalculate(F);
   LI.releaseMemory();
@@ -147,18 +149,20 @@ bool FunctionMover::giveLoopsForm(function_ref<bool(Loop &)> Form,
 
 bool FunctionMover::runRound(Remarks &Log) {
   BlockOrder Order(F, LI);
-  FunctionPressure Around(F, Order, LI);
+  FunctionPressure Around(
+      F, Order, LI,
+      Opts.Budget ? DenseSet<const Value *>()
+                  : target::findSharedValues(Order.getBlocks(), DT, LI));
+  Budget = Opts.Budget ? target::Room::exactly(*Opts.Budget)
+                       : target::getRoom(F, Around.getPeak(), Opts.GPU);
   bool Changed = false;
   for (Loop *L : Loops) {
     bool Suspends = anyInstruction(
         *L, [](Instruction &I) { return target::isSuspendCall(I); });
     DenseSet<const BasicBlock *> Frozen = findFrozen(Order.getBlocks(*L), LI);
-    LoopSite Site = {*L,          Order.getBlocks(*L),
-                     Frozen,      Suspends,
-                     Opts.Budget, Opts.GPU,
-                     LI,          DT,
-                     AA,          Opts.Spaces,
-                     Around,      Log};
+    LoopSite Site = {
+        *L, Order.getBlocks(*L), Frozen, Suspends, Budget, Opts.GPU, LI, DT,
+        AA, Opts.Spaces,         Around, Log};
     Changed |= sinkToExits(Site);
     Changed |= hoistAndPromote(Site);
   }
@@ -168,18 +172,18 @@ bool FunctionMover::runRound(Remarks &Log) {
 Change FunctionMover::run() {
   if (LI.empty())
     return Change::None;
-  Remarks Log(F, Opts.Budget);
+  Remarks Log(F);
   Change Result = Change::None;
   for (unsigned Round = 0; Round != MaxRounds; ++Round) {
     selectLoops(Log);
-    for (auto *Form : {addPreheader, addDedicatedExits})
+    for (auto *Form : {addPreheaders, addDedicatedExits})
       if (giveLoopsForm(Form, Log))
         Result = Change::ControlFlow;
     if (!runRound(Log))
       break;
     Result = std::max(Result, Change::Instructions);
   }
-  Log.flush();
+  Log.flush(Budget.AtSameWidth / target::LanesPerThread);
   return Result;
 }
 

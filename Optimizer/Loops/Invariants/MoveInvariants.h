@@ -5,6 +5,8 @@
 #include "Compiler/CISACodeGen/Platform.hpp"
 #include "Compiler/Target/AddressSpaces.h"
 
+#include <optional>
+
 namespace llvm {
 class AAResults;
 class DominatorTree;
@@ -14,8 +16,9 @@ class Function;
 namespace IGC::licm {
 
 struct Options {
-  /// The dwords that may be live in each lane.
-  unsigned Budget;
+  /// The dwords that may be live in each lane, shared or not. With none, each
+  /// function may fill the registers that it has at its width.
+  std::optional<unsigned> Budget;
   PlatformCapabilities GPU;
   target::AddressSpaces Spaces;
 };

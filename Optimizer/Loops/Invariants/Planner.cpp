@@ -3,6 +3,9 @@
 // If all the moves fit, it takes them all. Otherwise it takes the moves that
 // cost no register, alone and then in groups, and then the others in order of
 // the work that they save for each register.
+//
+// Where each dword saves as much as a division, all the moves may together fill
+// the registers of the usual width, at the risk of the widest.
 
 #include "Optimizer/Loops/Invariants/Candidates.h"
 
@@ -10,7 +13,6 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace IGC;
@@ -22,7 +24,6 @@ class Planner {
 public:
   Planner(ArrayRef<Move> Moves, const LoopSite &Site)
       : Moves(Moves), Site(Site),
-        DL(Site.L.getHeader()->getModule()->getDataLayout()),
         Pressure(Site.L, Site.Blocks, Site.LI, Site.Around),
         IsChosen(Moves.size()), Refusals(Moves.size(), Obstacle::Budget) {}
 
@@ -41,7 +42,6 @@ private:
 
   ArrayRef<Move> Moves;
   const LoopSite &Site;
-  const DataLayout &DL;
   LoopPressure Pressure;
   SmallVector<unsigned> Chosen;
   BitVector IsChosen;
@@ -53,8 +53,11 @@ private:
 } // namespace
 
 int64_t Planner::getResultDwords(const Move &M) const {
-  return getDwords(M.Promotes ? *M.Promotes->Store->getValueOperand() : *M.I,
-                   DL);
+  // Whatever is stored, some lanes may skip the store.
+  if (M.Promotes)
+    return Site.Around.getDwordsInEveryLane(
+        *M.Promotes->Store->getValueOperand());
+  return Site.Around.getDwords(*M.I);
 }
 
 void Planner::model(const Move &M, int Sign) {
@@ -67,7 +70,7 @@ void Planner::model(const Move &M, int Sign) {
 /// Takes all of \p Group, which is sorted and has what it needs, or none.
 bool Planner::tryGroup(ArrayRef<unsigned> Group, Accept When) {
   int64_t ThroughBefore = Pressure.getThrough();
-  int64_t Ceiling = std::max(Site.Budget, Pressure.getPeak());
+  int64_t PeakBefore = Pressure.getPeak();
   int64_t PreheaderPeak = 0;
   double Saves = 0;
   for (unsigned Index : Group) {
@@ -77,13 +80,18 @@ bool Planner::tryGroup(ArrayRef<unsigned> Group, Accept When) {
   }
 
   int64_t Growth = Pressure.getThrough() - ThroughBefore;
+  double LaneDwords = std::max(double(Growth) / target::LanesPerThread, 1.0);
+  bool OutweighsWidth = When == Accept::IfWithinBudget &&
+                        Saves >= Site.GPU.Costs.Sequence * LaneDwords;
+  int64_t Budget =
+      OutweighsWidth ? Site.Budget.AtUsualWidth : Site.Budget.AtSameWidth;
   bool Fits = (When != Accept::IfWithinBudget && Growth <= 0) ||
-              (When != Accept::IfFree && Pressure.getPeak() <= Site.Budget);
+              (When != Accept::IfFree && Pressure.getPeak() <= Budget);
   // The preheader is part of the loop around this one.
-  Fits &= Site.L.isOutermost() || PreheaderPeak <= Ceiling;
+  Fits &= Site.L.isOutermost() || PreheaderPeak <= std::max(Budget, PeakBefore);
   // What is live at a suspend point is stored to the frame and loaded again.
   bool Pays = !Site.Suspends || Growth < 0 ||
-              Saves > Site.GPU.Costs.Memory * std::max<int64_t>(Growth, 1);
+              Saves > Site.GPU.Costs.Memory * LaneDwords;
   if (Fits && Pays) {
     for (unsigned Index : Group)
       IsChosen.set(Index);
@@ -188,7 +196,7 @@ SmallVector<unsigned> Planner::plan() {
   takeFreeGroups();
   sweep(rank(), Accept::IfEither);
   // A chain too long to try at once is taken link by link, while there is room.
-  if (Pressure.getPeak() < Site.Budget)
+  if (Pressure.getPeak() < Site.Budget.AtSameWidth)
     sweep(All, Accept::IfEither);
   for (unsigned Index : All)
     if (const Move &M = Moves[Index]; !IsChosen[Index])

@@ -6,25 +6,35 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
+#include <algorithm>
 #include <numeric>
 
 using namespace llvm;
+using namespace IGC;
 using namespace IGC::licm;
 
 FunctionPressure::FunctionPressure(Function &F, const BlockOrder &Order,
-                                   const LoopInfo &LI)
-    : Ranges(Order.getBlocks(), LI,
-             SmallVector<Value *>(make_pointer_range(F.args()))) {
+                                   const LoopInfo &LI,
+                                   DenseSet<const Value *> Shared)
+    : DL(F.getParent()->getDataLayout()),
+      Ranges(Order.getBlocks(), LI,
+             SmallVector<Value *>(make_pointer_range(F.args()))),
+      Shared(std::move(Shared)) {
   std::vector<int64_t> Live(Ranges.NumSlots + 1), Ending(Live.size());
   for (const auto &[V, Slots] : Ranges.Values) {
-    int64_t Dwords = getDwords(*V, F.getParent()->getDataLayout());
+    int64_t Dwords = getDwords(*V);
     Live[Slots.Begin] += Dwords;
     Live[Slots.End] -= Dwords;
     Ending[Slots.End] += Dwords;
   }
   std::partial_sum(Live.begin(), Live.end(), Live.begin());
+  Peak = *std::max_element(Live.begin(), Live.end());
   for (const auto &[L, Slots] : Ranges.Loops)
     Passing[L] = Live[Slots.Begin] - Ending[Slots.End];
+}
+
+int64_t FunctionPressure::getDwords(const Value &V) const {
+  return Shared.contains(&V) ? IGC::getDwords(V, DL) : getDwordsInEveryLane(V);
 }
 
 FunctionPressure::Fate FunctionPressure::getFate(const Value *V,
@@ -36,10 +46,9 @@ FunctionPressure::Fate FunctionPressure::getFate(const Value *V,
 }
 
 void FunctionPressure::noteSunkUse(const Value &V, const Loop &L) {
-  const DataLayout &DL = L.getHeader()->getModule()->getDataLayout();
   for (const Loop *Left = &L; Left; Left = Left->getParentLoop())
     if (getFate(&V, *Left) == Fate::EndsWithLoop)
-      Passing[Left] += getDwords(V, DL);
+      Passing[Left] += getDwords(V);
   forget(&V);
 }
 
@@ -73,8 +82,7 @@ void Profile::add(Range Slots, int64_t Amount) {
 
 LoopPressure::LoopPressure(const Loop &L, ArrayRef<BasicBlock *> Blocks,
                            const LoopInfo &LI, const FunctionPressure &Around)
-    : L(L), DL(L.getHeader()->getModule()->getDataLayout()),
-      Through(Around.getPassing(L)) {
+    : L(L), Around(Around), Through(Around.getPassing(L)) {
   LiveRanges Ranges(Blocks, LI);
   NumSlots = Ranges.NumSlots;
   Local = Profile(NumSlots);
@@ -84,21 +92,21 @@ LoopPressure::LoopPressure(const Loop &L, ArrayRef<BasicBlock *> Blocks,
   for (BasicBlock *Block : Blocks)
     for (Instruction &I : *Block)
       for (Use &U : I.operands())
-        trackUse(U, Around);
+        trackUse(U);
   for (PHINode &Phi : L.getHeader()->phis())
-    HeaderPhis += getDwords(Phi, DL);
+    HeaderPhis += Around.getDwords(Phi);
 }
 
 void LoopPressure::trackDefinition(Instruction &I, Range Slots) {
   Tracked &T = Values[&I];
-  T.Dwords = getDwords(I, DL);
+  T.Dwords = Around.getDwords(I);
   T.IsLiveAfter = any_of(
       I.users(), [&](User *U) { return !L.contains(cast<Instruction>(U)); });
   T.Slots = {Slots.Begin, T.IsLiveAfter ? NumSlots : Slots.End};
   Local.add(T.Slots, T.Dwords);
 }
 
-void LoopPressure::trackUse(Use &U, const FunctionPressure &Around) {
+void LoopPressure::trackUse(Use &U) {
   auto *Phi = dyn_cast<PHINode>(U.getUser());
   if (!isa<Instruction, Argument>(U.get()) ||
       (Phi && !L.contains(Phi->getIncomingBlock(U))))
@@ -109,7 +117,7 @@ void LoopPressure::trackUse(Use &U, const FunctionPressure &Around) {
   if (!IsFromOutside)
     return;
   FunctionPressure::Fate Fate = Around.getFate(U.get(), L);
-  T.Dwords = getDwords(*U.get(), DL);
+  T.Dwords = Around.getDwords(*U.get());
   T.IsLiveAfter = Fate != FunctionPressure::Fate::EndsWithLoop;
   if (Fate != FunctionPressure::Fate::Passes)
     Through += T.Dwords;

@@ -1,7 +1,11 @@
 // Pressure.h - Estimates the dwords that are live in a loop, as code moves.
+//
+// These are the dwords of a whole thread: a value that its lanes share counts
+// once, and any other once for each lane.
 
 #pragma once
 
+#include "Compiler/Target/Registers.h"
 #include "Optimizer/Loops/Invariants/LiveRanges.h"
 
 #include <vector>
@@ -13,7 +17,16 @@ namespace IGC::licm {
 class FunctionPressure {
 public:
   FunctionPressure(llvm::Function &F, const BlockOrder &Order,
-                   const llvm::LoopInfo &LI);
+                   const llvm::LoopInfo &LI,
+                   llvm::DenseSet<const llvm::Value *> Shared);
+
+  int64_t getDwordsInEveryLane(const llvm::Value &V) const {
+    return IGC::getDwords(V, DL) * target::LanesPerThread;
+  }
+  /// A value that is new, or was forgotten, is charged to every lane.
+  int64_t getDwords(const llvm::Value &V) const;
+  /// The most dwords that were live anywhere when the round began.
+  int64_t getPeak() const { return Peak; }
 
   /// The dwords that are live both before and after \p L.
   int64_t getPassing(const llvm::Loop &L) const { return Passing.lookup(&L); }
@@ -25,10 +38,16 @@ public:
   /// To be called when a use of \p V moves from \p L to an exit.
   void noteSunkUse(const llvm::Value &V, const llvm::Loop &L);
   /// To be called when \p V is erased, or gains a use after its last.
-  void forget(const llvm::Value *V) { Ranges.Values.erase(V); }
+  void forget(const llvm::Value *V) {
+    Ranges.Values.erase(V);
+    Shared.erase(V);
+  }
 
 private:
+  const llvm::DataLayout &DL;
   LiveRanges Ranges;
+  llvm::DenseSet<const llvm::Value *> Shared;
+  int64_t Peak;
   llvm::DenseMap<const llvm::Loop *, int64_t> Passing;
 };
 
@@ -88,13 +107,13 @@ private:
   };
 
   void trackDefinition(llvm::Instruction &I, Range Slots);
-  void trackUse(llvm::Use &U, const FunctionPressure &Around);
+  void trackUse(llvm::Use &U);
   int64_t getHeld(const Tracked &T) const {
     return T.Uses || T.IsLiveAfter ? T.Dwords : 0;
   }
 
   const llvm::Loop &L;
-  const llvm::DataLayout &DL;
+  const FunctionPressure &Around;
   llvm::DenseMap<const llvm::Value *, Tracked> Values;
   unsigned NumSlots = 0;
   Profile Local{0};

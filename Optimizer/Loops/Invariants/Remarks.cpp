@@ -45,7 +45,7 @@ void Remarks::heldBack(Instruction &I, Motion How, Obstacle Why) {
     Pending.push_back({&I, How, Why});
 }
 
-void Remarks::flush() {
+void Remarks::flush(unsigned Budget) {
   for (const auto &[Where, How, Why] : Pending) {
     const auto *I = cast_or_null<Instruction>(Where);
     if (!I)

@@ -23,14 +23,15 @@ enum class Obstacle {
 
 class Remarks {
 public:
-  Remarks(llvm::Function &F, unsigned Budget) : Emitter(&F), Budget(Budget) {}
+  explicit Remarks(llvm::Function &F) : Emitter(&F) {}
 
   void moved(llvm::Instruction &I, Motion How);
 
   /// Waits for flush(), since a later round may yet move \p I.
   void heldBack(llvm::Instruction &I, Motion How, Obstacle Why);
   void startRound() { Pending.clear(); }
-  void flush();
+  /// \p Budget is in dwords for each lane.
+  void flush(unsigned Budget);
 
 private:
   struct Refusal {
@@ -40,7 +41,6 @@ private:
   };
 
   llvm::OptimizationRemarkEmitter Emitter;
-  unsigned Budget;
   std::vector<Refusal> Pending;
 };
 

@@ -6,7 +6,6 @@
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -86,19 +85,18 @@ bool Sinker::isAffordable(Instruction &I) {
   if (!Pressure)
     Pressure.emplace(Site.L, Site.Blocks, Site.LI, Site.Around);
   // Its operands take its place from where it stands to the exits.
-  const DataLayout &DL = I.getModule()->getDataLayout();
   SmallPtrSet<Value *, 4> Seen;
-  int64_t Growth = -getDwords(I, DL);
+  int64_t Growth = -Site.Around.getDwords(I);
   for (Value *Operand : I.operands())
     if (!Site.L.isLoopInvariant(Operand) && Seen.insert(Operand).second)
-      Growth += getDwords(*Operand, DL);
+      Growth += Site.Around.getDwords(*Operand);
   if (Growth > 0 && Site.Suspends &&
       target::getCost(I, Site.GPU) <=
-          uint64_t(Site.GPU.Costs.Memory * Growth)) {
+          uint64_t(Site.GPU.Costs.Memory * Growth / target::LanesPerThread)) {
     Site.Log.heldBack(I, Motion::Sink, Obstacle::Suspend);
     return false;
   }
-  if (Pressure->trySink(I, Growth > 0 ? Site.Budget : INT64_MAX))
+  if (Pressure->trySink(I, Growth > 0 ? Site.Budget.AtSameWidth : INT64_MAX))
     return true;
   Site.Log.heldBack(I, Motion::Sink, Obstacle::Budget);
   return false;
@@ -130,8 +128,6 @@ void Sinker::sink(Instruction &I) {
     if (Phi && Phi->getParent() == Exit) {
       Phi->replaceAllUsesWith(Copy);
       erase(*Phi);
-    } else if (Phi) {
-      Phi->setIncomingValueForBlock(Phi->getIncomingBlock(U), Copy);
     } else {
       U.set(Copy);
     }

@@ -27,6 +27,97 @@ TEST_F(LICMTest, BudgetIsFilledWithTheDearestWork) {
   EXPECT_THAT(Result, HasRemark("exceed the register budget of 20 dwords"));
 }
 
+/// A loop that would hold a product of %x for each of \p Count uses.
+static std::string writeProducts(const std::string &Header, unsigned Count,
+                                 const std::string &Step = "mul i32 %x, 1$K") {
+  return Header + R"( {
+    entry:
+      %x = zext i16 %short to i32
+      br label %loop
+    loop:
+      %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+      %sum0 = load volatile i32, i32 addrspace(1)* %p)" +
+         check::repeat("\n%step$K = " + Step +
+                           "\n%sum$K = xor i32 %sum$P, %step$K",
+                       Count) +
+         check::fill(R"(
+      store volatile i32 %sum$K, i32 addrspace(1)* %p
+      %next = add i32 %i, 1
+      %more = icmp ult i32 %next, 3
+      br i1 %more, label %loop, label %done
+    done:
+      ret void
+    })",
+                     Count);
+}
+
+static const std::string Parameters =
+    " void @f(i32 addrspace(1)* %p, i16 %short)";
+static const std::string AsShader = "define" + Parameters;
+static const std::string AsKernel = "define spir_kernel" + Parameters;
+
+TEST_F(LICMTest, ValueThatLanesShareIsChargedOnce) {
+  Checks.NumInputs = 4;
+  auto CountLeft = [&](const std::string &IR) {
+    return countInLoops<BinaryOperator>(licm(IR)) - 101;
+  };
+  EXPECT_EQ(CountLeft(writeProducts(AsKernel, 100)), 0u);
+  // In these, the argument may differ between lanes.
+  EXPECT_GT(CountLeft(writeProducts(AsShader, 100)), 70u);
+  EXPECT_GT(CountLeft(writeProducts(AsKernel, 100) + "!igc.functions = !{}"),
+            70u);
+}
+
+TEST_F(LICMTest, StatedBudgetChargesEveryValueInFull) {
+  Checks.NumInputs = 4;
+  Settings.RegisterBudget = 40;
+  EXPECT_EQ(getPeak(licm(writeProducts(AsKernel, 100))), 40u);
+
+  PlatformCapabilities GPU;
+  GPU.RegisterBudget = 50;
+  Settings.Platform = CPlatform(GPU);
+  Settings.RegisterBudget.reset();
+  EXPECT_EQ(getPeak(licm(writeProducts(AsKernel, 100))), 50u);
+}
+
+TEST_F(LICMTest, BudgetIsThatOfTheFunctionsWidth) {
+  Checks.NumInputs = 2;
+  auto Holding = [&](unsigned Dwords) {
+    std::string Type = "<" + std::to_string(Dwords) + " x i32>";
+    std::string IR =
+        writeProducts("define void @f(i32 addrspace(1)* %p, i16 %short, " +
+                          Type + " %held, " + Type + "* %to)",
+                      120);
+    return licm(IR.insert(IR.find("ret void"), "store " + Type + " %held, " +
+                                                   Type + "* %to, align 4\n"));
+  };
+  EXPECT_THAT(Holding(4), HasRemark("budget of 28 dwords"));
+  // It may still get 32 lanes, and has no register to spare.
+  EXPECT_THAT(Holding(30), IsUnchanged());
+  EXPECT_THAT(Holding(36), HasRemark("budget of 48 dwords"));
+  EXPECT_THAT(Holding(70), HasRemark("budget of 96 dwords"));
+
+  // Its registers are twice the size, and it has no mode of 8 lanes.
+  Settings.Platform = PLATFORM{IGFX_PVC, IGFX_XE_HPC_CORE, 0};
+  EXPECT_THAT(Holding(4), HasRemark("budget of 56 dwords"));
+  EXPECT_THAT(Holding(150), IsUnchanged());
+}
+
+TEST_F(LICMTest, RequiredWidthSetsTheBudget) {
+  Checks.NumInputs = 4;
+  EXPECT_THAT(licm(writeProducts(
+                  AsShader + " !intel_reqd_sub_group_size !{i32 16}", 100)),
+              HasRemark("budget of 48 dwords"));
+}
+
+TEST_F(LICMTest, OnlyDearWorkIsWorthTheWidestMode) {
+  Checks.NumInputs = 4;
+  constexpr char Divide[] = "udiv i32 99$K, %x";
+  EXPECT_GT(getPeak(licm(writeProducts(AsShader, 40, Divide))), 40u);
+  EXPECT_LE(getPeak(licm(writeProducts(AsShader, 40))), 32u);
+  EXPECT_LE(getPeak(licm(writeProducts(AsShader, 80, Divide))), 32u);
+}
+
 TEST_F(LICMTest, OverBudgetOnlyFreeMovesAreMade) {
   Settings.RegisterBudget = 0;
   licm(loop("i32 %a, i32 %b, i32 %c, i32 %d, i32 %e", R"(

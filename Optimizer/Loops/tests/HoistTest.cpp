@@ -189,6 +189,51 @@ TEST_F(LICMTest, LoopWithNothingToMoveKeepsItsBlocks) {
               IsUnchanged());
 }
 
+TEST_F(LICMTest, LoopsThatShareAnExitEachGetTheirOwn) {
+  Outcome Result = licm(R"(
+    define i32 @f(i32 %a, i32 %n, i32* %p) {
+    entry:
+      %mode = and i32 %n, 7
+      %skip = icmp eq i32 %mode, 7
+      br i1 %skip, label %exit, label %first
+    first:
+      %i = phi i32 [ 0, %entry ], [ %i.next, %first.end ]
+      br label %nested
+    nested:
+      %j = phi i32 [ 0, %first ], [ %j.next, %nested.end ]
+      %out.1 = mul i32 %j, %a
+      %key = add i32 %j, %mode
+      store i32 %key, i32* %p
+      switch i32 %key, label %nested.end [ i32 4, label %exit
+                                           i32 6, label %exit ]
+    nested.end:
+      %j.next = add i32 %j, 1
+      %j.more = icmp ult i32 %j, %i
+      br i1 %j.more, label %nested, label %first.end
+    first.end:
+      %i.next = add i32 %i, 1
+      switch i32 %i, label %first [ i32 1, label %second ]
+    second:
+      %k = phi i32 [ 0, %first.end ], [ %k.next, %second.end ]
+      %out.2 = mul i32 %a, %a
+      %k.next = add i32 %k, 1
+      %found = icmp eq i32 %k.next, %mode
+      br i1 %found, label %exit, label %second.end
+    second.end:
+      %k.more = icmp ult i32 %k, 1
+      br i1 %k.more, label %second, label %exit
+    exit:
+      %r = phi i32 [ %n, %entry ], [ %out.1, %nested ], [ %out.1, %nested ],
+                   [ %out.2, %second ], [ %k, %second.end ]
+      ret i32 %r
+    })");
+  DominatorTree DT(Result.getFunction());
+  LoopInfo LI(DT);
+  for (Loop *L : LI.getLoopsInPreorder())
+    EXPECT_TRUE(L->hasDedicatedExits()) << Result.Text;
+  EXPECT_THAT(Result, HasRemark("store promoted"));
+}
+
 TEST_F(LICMTest, ValuesSinkToEachExitThatUsesThem) {
   Outcome Result = licm(R"(
     define i32 @f(i32 %n, i32 %a, i32* %p) {

@@ -36,6 +36,32 @@ static std::string writeManyLiveResults(unsigned Size) {
          fill("\nret i32 %sum$K }", Size);
 }
 
+static std::string writeSharedExit(unsigned Size) {
+  return R"(
+    define i32 @f(i32 %a, i32 %n) {
+    latch0:
+      br label %loop1)" +
+         repeat(R"(
+    loop$K:
+      %i$K = phi i32 [ 0, %latch$P ], [ %next$K, %latch$K ]
+      %step$K = mul i32 %a, $K
+      %next$K = add i32 %i$K, %step$K
+      %last$K = xor i32 %next$K, %a
+      %found$K = icmp eq i32 %next$K, 77
+      br i1 %found$K, label %exit, label %latch$K
+    latch$K:
+      %more$K = icmp ult i32 %next$K, %n
+      br i1 %more$K, label %loop$K, label %loop$N)",
+                Size) +
+         fill(R"(
+    loop$N:
+      br label %exit
+    exit:
+      %r = phi i32 [ 0, %loop$N ])",
+              Size) +
+         repeat(", [ %last$K, %loop$K ]", Size) + "\nret i32 %r }";
+}
+
 /// One loop around \p Body, which turns %v0 into its last %v.
 static std::string writeLoopAround(const char *Body, unsigned Size) {
   return Start +
@@ -166,6 +192,7 @@ llvm::ArrayRef<Shape> check::getLoopShapes() {
   static constexpr Shape Shapes[] = {
       {"many loops", writeManyLoops, 300},
       {"many loops, all results live", writeManyLiveResults, 300},
+      {"many loops that share an exit", writeSharedExit, 1600},
       {"a long invariant chain", writeLongChain, 1000},
       {"many accesses in a loop", writeManyAccesses, 300},
       {"many branches in a loop", writeManyBranches, 300},
