@@ -4,6 +4,8 @@
 
 #include "Compiler/Diagnostics.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <cstring>
 
 using namespace llvm;
@@ -56,17 +58,18 @@ void CodeGenContext::EmitError(const Twine &Message, const Value *Where) {
 }
 
 void CodeGenContext::emitErrors(ArrayRef<LocatedError> List) {
+  if (List.empty())
+    return;
   ErrorLocator Locator(QuotingWork);
-  std::string Text;
-  for (const auto &[Message, Where] : List) {
-    std::string Line = Locator.locate(Message, Where);
-    Errors += Line + '\n';
-    Text += (Text.empty() ? "" : "\n") + Line;
-  }
+  std::vector<std::string> Lines;
+  Lines.reserve(List.size());
+  for (const auto &[Message, Where] : List)
+    Lines.push_back(Locator.locate(Message, Where));
+  std::string Text = join(Lines, "\n");
+  Errors += Text + '\n';
   // As one diagnostic, since a host may stop at the first that it gets.
-  if (!List.empty())
-    report(List[0].Where ? List[0].Where->getContext() : *getLLVMContext(),
-           DS_Error, Text, ErrorPolicy);
+  report(List[0].Where ? List[0].Where->getContext() : *getLLVMContext(),
+         DS_Error, Text, ErrorPolicy);
 }
 
 void CodeGenContext::EmitWarning(const Twine &Message, const Value *Where) {
