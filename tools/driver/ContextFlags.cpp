@@ -150,7 +150,7 @@ cl::opt<bool> RetainDenormals(nameFlag("retain-denormals"), cl::ZeroOrMore,
 
 cl::opt<unsigned> RegisterBudget(
     nameFlag("igc-licm-budget"), cl::ZeroOrMore, cl::value_desc("dwords"),
-    cl::desc("Live dwords for each lane (default: the platform's)"),
+    cl::desc("Live dwords for each lane (default: by SIMD width)"),
     cl::cat(getFlagCategory()));
 
 using Spelling = DerivedConstantsOptions::Spelling;
