@@ -39,7 +39,7 @@ public:
   PieceBuilder(Source &From, unsigned Position)
       : From(From), Position(Position), Part(From.P.Parts.pieces()[Position]),
         New(*From.Calls.functions()[Position]), Prologue(New.getContext()) {}
-  void run();
+  std::vector<SlotAccess> run();
 
 private:
   void createBlocks();
@@ -210,7 +210,7 @@ void PieceBuilder::connectPhis(BasicBlock &Pred) {
   }
 }
 
-void PieceBuilder::run() {
+std::vector<SlotAccess> PieceBuilder::run() {
   createBlocks();
   for (BasicBlock *BB : Part.Blocks)
     copyBlock(*BB);
@@ -228,14 +228,16 @@ void PieceBuilder::run() {
   append_range(Floating, Repeated);
   tidy(New, EdgeBlocks);
   sinkToUses(New, Floating, Slots);
-  widenAccesses(Slots);
   From.Debug.adopt(New);
+  return Slots;
 }
 
 void buildPieces(Function &Draft, const Plan &P, const Protocol &Calls) {
   Source From(Draft, P, Calls);
+  std::vector<SlotAccess> Slots;
   for (unsigned I = 0; I != P.Parts.pieces().size(); ++I)
-    PieceBuilder(From, I).run();
+    append_range(Slots, PieceBuilder(From, I).run());
+  widenAccesses(Slots);
 }
 
 } // namespace IGC::continuations

@@ -8,6 +8,7 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -139,12 +140,13 @@ struct Member {
 /// Returns the type of the lanes for \p Group, unless it would take more code.
 static Type *findLaneType(ArrayRef<Member> Group) {
   // A scalar takes an address and an access, and a lane one instruction.
-  size_t Spare = Group.size() - 2;
+  size_t Shared = isa<LoadInst>(Group[0].I) ? 2 : 3;
   for (const Member &Candidate : Group) {
     Type *T = getLoadStoreType(Candidate.I);
-    if (size_t(count_if(Group, [&](const Member &Each) {
-          return getLoadStoreType(Each.I) != T;
-        })) <= Spare)
+    size_t Casts = count_if(Group, [&](const Member &Each) {
+      return getLoadStoreType(Each.I) != T;
+    });
+    if (Shared + Casts <= Group.size())
       return T;
   }
   return nullptr;
@@ -178,7 +180,7 @@ static void widen(ArrayRef<Member> Group, Type *Lane) {
     Old->replaceAllUsesWith(Own);
   }
   if (!Loads)
-    B.CreateAlignedStore(Wide, Address, Alignment);
+    B.CreateAlignedStore(B.CreateFreeze(Wide), Address, Alignment);
   for (const Member &Old : Group) {
     Value *Pointer = getLoadStorePointerOperand(Old.I);
     Old.I->eraseFromParent();
@@ -206,33 +208,55 @@ static void widenNeighbours(MutableArrayRef<Member> Rest) {
   }
 }
 
-void widenAccesses(ArrayRef<SlotAccess> Slots) {
+/// \p Slots are all loads or all stores.
+static void widenInBlocks(ArrayRef<const SlotAccess *> Slots) {
   DenseMap<Value *, uint64_t> Offsets;
   SmallSetVector<BasicBlock *, 8> Blocks;
-  for (const SlotAccess &Slot : Slots) {
-    auto *I = cast_or_null<Instruction>(Slot.Access);
-    Type *T = I ? getLoadStoreType(I) : nullptr;
+  for (const SlotAccess *Slot : Slots) {
+    auto *I = cast<Instruction>(Slot->Access);
+    Type *T = getLoadStoreType(I);
     // Narrower lanes would have to be taken apart again.
-    if (T && (T->isIntegerTy(32) || T->isFloatTy() || T->isIntegerTy(64) ||
-              T->isDoubleTy())) {
-      Offsets[I] = Slot.Offset;
+    if (T->isIntegerTy(32) || T->isFloatTy() || T->isIntegerTy(64) ||
+        T->isDoubleTy()) {
+      Offsets[I] = Slot->Offset;
       Blocks.insert(I->getParent());
     }
   }
   for (BasicBlock *BB : Blocks) {
-    // The loads, the stores before a suspend call, and those after it.
-    SmallVector<Member> Kinds[3];
-    unsigned Place = 0, StoreKind = 1;
+    SmallVector<Member> Members;
     for (Instruction &I : *BB) {
-      if (target::isSuspendCall(I))
-        StoreKind = 2;
       if (auto Found = Offsets.find(&I); Found != Offsets.end())
-        Kinds[isa<LoadInst>(I) ? 0 : StoreKind].push_back(
-            {&I, Found->second, ++Place});
+        Members.push_back({&I, Found->second, unsigned(Members.size())});
+      // No store passes a suspend call.
+      if (target::isSuspendCall(I) && !Members.empty() &&
+          isa<StoreInst>(Members[0].I)) {
+        widenNeighbours(Members);
+        Members.clear();
+      }
     }
-    for (SmallVector<Member> &Members : Kinds)
-      widenNeighbours(Members);
+    widenNeighbours(Members);
   }
+}
+
+// Once pieces are inlined, GVN reads a later load out of a wide access by way
+// of an integer, which one poison lane would spoil. So no lane may be poison.
+void widenAccesses(ArrayRef<SlotAccess> Slots) {
+  SmallVector<const SlotAccess *> Stores, Loads;
+  for (const SlotAccess &Slot : Slots)
+    if (isa_and_nonnull<StoreInst>(Slot.Access))
+      Stores.push_back(&Slot);
+  widenInBlocks(Stores);
+
+  DenseSet<uint64_t> MayBePoison;
+  for (const SlotAccess *Slot : Stores)
+    if (auto *Store = cast_or_null<StoreInst>(Slot->Access))
+      if (!isGuaranteedNotToBePoison(Store->getValueOperand()))
+        MayBePoison.insert(Slot->Offset);
+  for (const SlotAccess &Slot : Slots)
+    if (isa_and_nonnull<LoadInst>(Slot.Access) &&
+        !MayBePoison.contains(Slot.Offset))
+      Loads.push_back(&Slot);
+  widenInBlocks(Loads);
 }
 
 } // namespace IGC::continuations

@@ -140,6 +140,24 @@ TEST_F(PlacementTest, NeighboursMoveTogetherWhereTheyAreUsed) {
     EXPECT_FALSE(isa<LoadInst>(I));
 }
 
+TEST_F(PlacementTest, WhatMayBePoisonIsLoadedAlone) {
+  for (auto [Make, Loads] :
+       {std::pair("call i64 @get()", 2u), std::pair("freeze i64 %y", 1u)}) {
+    split(std::string(R"(
+    declare void @use(i64, i64)
+    declare i64 @get()
+    define void @f(i64 %x, i64 %y) {
+      %a = freeze i64 %x
+      %b = )") +
+          Make + R"(
+      call void @pause()
+      call void @use(i64 %a, i64 %b)
+      ret void
+    })");
+    EXPECT_EQ(count("f.resume.0", Instruction::Load), Loads);
+  }
+}
+
 TEST_F(PlacementTest, LoadFollowsOtherWorkButEntersNoLoop) {
   split(R"(
     define void @f(i32 %a) {
