@@ -195,22 +195,22 @@ cl::list<unsigned, bool, BoundedParser<NumConstantBuffers - 1>> Readable(
     cl::desc("The constant buffers that the CPU may read (default all)"));
 
 cl::opt<unsigned, false, BoundedParser<(1 << 24) - 1>> FrameSpace(
-    "igc-frame-addrspace", cl::ZeroOrMore, cl::value_desc("N"),
+    nameFlag("igc-frame-addrspace"), cl::ZeroOrMore, cl::value_desc("N"),
     cl::cat(getFlagCategory()),
     cl::desc("Where frames are; they then come from __igc_get_frame"));
 
 cl::opt<bool>
-    SplitsCallers("igc-split-callers", cl::ZeroOrMore,
+    SplitsCallers(nameFlag("igc-split-callers"), cl::ZeroOrMore,
                   cl::cat(getFlagCategory()),
                   cl::desc("Also split the callers of functions that suspend"));
 
 cl::opt<bool> CopiesPayloads(
-    "igc-copy-payloads", cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    nameFlag("igc-copy-payloads"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
     cl::desc("A suspend call is done with its allocas when it returns"));
 
 cl::list<std::string> Repeatable(
-    "igc-repeat-calls", cl::CommaSeparated, cl::value_desc("function,..."),
-    cl::cat(getFlagCategory()),
+    nameFlag("igc-repeat-calls"), cl::CommaSeparated,
+    cl::value_desc("function,..."), cl::cat(getFlagCategory()),
     cl::desc("Functions that may be called again after a suspend point"));
 
 } // namespace
