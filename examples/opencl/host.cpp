@@ -104,7 +104,7 @@ int main(int Argc, char **Argv) {
     float Near = 0.1F * float(Width), Far = 1000.5F;
     IGC::DrawBindings Bindings;
     Arguments &All = Bindings.Arguments;
-    All = {{&Image, sizeof(cl_mem)},
+    All = {{static_cast<const void *>(&Image), sizeof(cl_mem)},
            {&Width, 4},
            {&Tile, 4},
            {&Near, 4},

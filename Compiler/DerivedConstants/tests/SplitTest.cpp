@@ -55,8 +55,9 @@ std::vector<APInt> listHardDivisors(unsigned Bits, std::mt19937_64 &Random) {
     APInt Power = APInt::getOneBitSet(Bits, Log);
     APInt Any = APInt(64, Random()).zextOrTrunc(Bits).lshr(Log);
     // The estimate of a digit is at its worst for the last.
-    Divisors.insert(Divisors.end(), {Power, Power + 1, Power - 1, -Power, Any,
-                                     -Any, Power + Power.lshr(31) - 1});
+    Divisors.insert(Divisors.end(),
+                    {Power, Power + 1, Power - 1, -Power, Any, -Any,
+                     Power + Power.lshr(std::min(31U, Bits)) - 1});
   }
   erase_if(Divisors, [](const APInt &D) { return D.isZero(); });
   return Divisors;
