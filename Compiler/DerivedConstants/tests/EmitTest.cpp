@@ -84,6 +84,12 @@ protected:
     return cantFail(compat::lookUp<Compiled>(*Jit, Name));
   }
 
+  // The sanitizers look for a signature in front of the callee.
+  __attribute__((no_sanitize("function"))) static void
+  call(Compiled *Function, const void *const *Inputs, uint32_t *Results) {
+    Function(Inputs, Results);
+  }
+
   void compare(const Listing &L);
 
   std::unique_ptr<orc::LLJIT> Jit;
@@ -112,7 +118,7 @@ void EmitTest::compare(const Listing &L) {
     Bindings.Buffers[0] = {Buffer, sizeof(Buffer)};
     uint32_t Expected[MaxDerivedDwords], Actual[MaxDerivedDwords];
     Program.evaluate(Bindings, Expected);
-    Function(&Bindings.Buffers[0].Data, Actual);
+    call(Function, &Bindings.Buffers[0].Data, Actual);
 
     unsigned Dword = 0;
     for (ValueId Id : L.Results) {
@@ -178,7 +184,7 @@ TEST_F(EmitTest, InputsComeInTheProgramsOrder) {
   const uint32_t Blocks[3][4] = {{0, 10}, {0, 20}, {0, 30}};
   const void *Inputs[] = {Blocks[0], Blocks[1], Blocks[2]};
   std::array<uint32_t, 3> Results;
-  compile(L)(Inputs, Results.data());
+  call(compile(L), Inputs, Results.data());
   EXPECT_THAT(Results, testing::ElementsAre(30, 20, 10));
 }
 
