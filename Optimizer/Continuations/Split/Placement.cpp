@@ -14,6 +14,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -238,9 +239,31 @@ static void widenInBlocks(ArrayRef<const SlotAccess *> Slots) {
   }
 }
 
-// Once pieces are inlined, GVN reads a later load out of a wide access by way
-// of an integer, which one poison lane would spoil. So no lane may be poison.
+/// Returns the bytes of the scalars whose slots also hold something smaller.
+static std::set<uint64_t> findReusedBytes(ArrayRef<SlotAccess> Slots) {
+  std::set<std::pair<uint64_t, uint64_t>> Extents, Scalars;
+  for (const SlotAccess &Slot : Slots) {
+    if (auto *I = cast_or_null<Instruction>(Slot.Access)) {
+      Extents.emplace(Slot.Offset, Slot.Offset + getBytes(*I));
+      if (Type *T = getLoadStoreType(I);
+          T->isIntOrPtrTy() || T->isFloatingPointTy())
+        Scalars.emplace(Slot.Offset, Slot.Offset + getBytes(*I));
+    }
+  }
+  std::set<uint64_t> Reused;
+  for (auto [Begin, End] : Scalars)
+    if (Extents.lower_bound({Begin, 0})->second < End ||
+        Extents.lower_bound({Begin + 1, 0}) != Extents.lower_bound({End, 0}))
+      for (uint64_t Byte = Begin; Byte != End; ++Byte)
+        Reused.insert(Byte);
+  return Reused;
+}
+
+// Once pieces are inlined, SROA makes one integer of a scalar and what reuses
+// its bytes, and GVN of the lanes of a wide access. Poison in a part would
+// spoil the whole, so none may be stored there.
 void widenAccesses(ArrayRef<SlotAccess> Slots) {
+  std::set<uint64_t> Reused = findReusedBytes(Slots);
   SmallVector<const SlotAccess *> Stores, Loads;
   for (const SlotAccess &Slot : Slots)
     if (isa_and_nonnull<StoreInst>(Slot.Access))
@@ -248,10 +271,17 @@ void widenAccesses(ArrayRef<SlotAccess> Slots) {
   widenInBlocks(Stores);
 
   DenseSet<uint64_t> MayBePoison;
-  for (const SlotAccess *Slot : Stores)
-    if (auto *Store = cast_or_null<StoreInst>(Slot->Access))
-      if (!isGuaranteedNotToBePoison(Store->getValueOperand()))
-        MayBePoison.insert(Slot->Offset);
+  for (const SlotAccess *Slot : Stores) {
+    auto *Store = cast_or_null<StoreInst>(Slot->Access);
+    if (!Store || isGuaranteedNotToBePoison(Store->getValueOperand()))
+      continue;
+    if (Reused.lower_bound(Slot->Offset) ==
+        Reused.lower_bound(Slot->Offset + getBytes(*Store)))
+      MayBePoison.insert(Slot->Offset);
+    else
+      Store->setOperand(
+          0, IRBuilder<>(Store).CreateFreeze(Store->getValueOperand()));
+  }
   for (const SlotAccess &Slot : Slots)
     if (isa_and_nonnull<LoadInst>(Slot.Access) &&
         !MayBePoison.contains(Slot.Offset))

@@ -12,7 +12,8 @@ void sinkToUses(llvm::Function &Piece, llvm::ArrayRef<llvm::WeakVH> Floating,
                 llvm::ArrayRef<SlotAccess> Slots);
 
 /// Makes one access of a vector from those of one block to adjacent scalars,
-/// where that takes no more instructions. \p Slots are those of every piece.
+/// where that takes no more instructions. \p Slots are those of every piece. It
+/// also freezes what is stored where poison would spread.
 void widenAccesses(llvm::ArrayRef<SlotAccess> Slots);
 
 } // namespace IGC::continuations

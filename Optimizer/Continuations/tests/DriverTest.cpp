@@ -158,6 +158,21 @@ TEST_F(PlacementTest, WhatMayBePoisonIsLoadedAlone) {
   }
 }
 
+TEST_F(PlacementTest, PoisonDoesNotOutliveItsSlot) {
+  EXPECT_EQ(split(R"(
+    declare void @use(double)
+    declare i16 @get()
+    define i16 @f(double %a) {
+      call void @pause()
+      call void @use(double %a)
+      %b = call i16 @get()
+      call void @pause()
+      ret i16 %b
+    })"),
+            8u);
+  EXPECT_EQ(count("f.start", Instruction::Freeze), 1u);
+}
+
 TEST_F(PlacementTest, LoadFollowsOtherWorkButEntersNoLoop) {
   split(R"(
     define void @f(i32 %a) {
