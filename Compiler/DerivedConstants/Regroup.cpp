@@ -16,12 +16,12 @@ using namespace IGC;
 using namespace IGC::derived;
 
 /// Returns the addition for a subtraction, and the product for a quotient.
-static Instruction::BinaryOps getFamily(const Instruction &I) {
+static unsigned getFamily(const Instruction &I) {
   if (I.getOpcode() == Instruction::FSub)
     return Instruction::FAdd;
-  return I.getOpcode() == Instruction::FDiv
-             ? Instruction::FMul
-             : Instruction::BinaryOps(I.getOpcode());
+  if (I.getOpcode() == Instruction::FDiv)
+    return Instruction::FMul;
+  return I.getOpcode();
 }
 
 /// One reciprocal then serves them all, where each tree would take a dword.
@@ -38,7 +38,7 @@ static bool sharesDivisor(const Instruction &Division) {
 }
 
 bool derived::isAssociative(const Instruction &I) {
-  Instruction::BinaryOps Family = getFamily(I);
+  unsigned Family = getFamily(I);
   return (Family == Instruction::FAdd || Family == Instruction::FMul) &&
          I.hasAllowReassoc() && I.hasNoSignedZeros() &&
          (I.getOpcode() != Instruction::FDiv ||
@@ -88,8 +88,9 @@ static void rewrite(ArrayRef<BinaryOperator *> Tree, ArrayRef<Leaf> Leaves,
   const Leaf &Kept = Leaves.front();
   if (!Kept.inverts() || Kept.invertsOther())
     return Kept.I->setOperand(Kept.Side, Combined);
-  auto *Direct = B.Insert(BinaryOperator::Create(
-      getFamily(*Kept.I), Kept.I->getOperand(0), Combined));
+  auto *Direct = B.Insert(
+      BinaryOperator::Create(Instruction::BinaryOps(getFamily(*Kept.I)),
+                             Kept.I->getOperand(0), Combined));
   Direct->copyIRFlags(Kept.I);
   replaceInstruction(*Kept.I, Direct);
 }
