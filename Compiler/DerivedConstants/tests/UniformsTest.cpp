@@ -123,6 +123,8 @@ std::string makeHLSL(unsigned Space, unsigned Register) {
     @C.cb = global target("dx.CBuffer", %layout) poison
     @a = external addrspace(2) global float
     @v = external addrspace(2) global <2 x float>
+    ; The checker fills the buffer from these, so -O2 must keep them.
+    @kept = constant {{ ptr addrspace(2), ptr addrspace(2), ptr } {{ ptr addrspace(2) @a, ptr addrspace(2) @v, ptr @bind }
     define float @f() {{
       %a = load float, ptr addrspace(2) @a
       %y = load float, ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @v, i32 4)
