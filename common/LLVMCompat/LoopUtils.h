@@ -13,7 +13,7 @@
 
 #include <optional>
 
-#if LLVM_VERSION_MAJOR >= 17
+#if LLVM_VERSION_MAJOR >= 16
 #include "llvm/IR/ProfDataUtils.h"
 #endif
 
@@ -21,13 +21,14 @@ namespace IGC::compat {
 
 /// Accepts llvm::Optional as well as std::optional.
 template <typename OptionalT> auto toStdOptional(OptionalT Value) {
-  // NOLINTNEXTLINE(bugprone-optional-value-conversion): two types on LLVM 14.
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): two types before
+  // LLVM 16.
   return Value ? std::optional(*Value) : std::nullopt;
 }
 
 inline bool getBranchWeights(const llvm::Instruction &Branch, uint64_t &IfTrue,
                              uint64_t &IfFalse) {
-#if LLVM_VERSION_MAJOR >= 17
+#if LLVM_VERSION_MAJOR >= 16
   return llvm::extractBranchWeights(Branch, IfTrue, IfFalse);
 #else
   return Branch.extractProfMetadata(IfTrue, IfFalse);
@@ -48,7 +49,7 @@ formLCSSAForInstructions(llvm::SmallVectorImpl<llvm::Instruction *> &Worklist,
 inline llvm::Value *getShuffleReduction(llvm::IRBuilderBase &B,
                                         llvm::Value *Src, unsigned Op,
                                         llvm::RecurKind Kind) {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 19
   return llvm::getShuffleReduction(
       B, Src, Op, llvm::TargetTransformInfo::ReductionShuffle::SplitHalf, Kind);
 #else
@@ -60,8 +61,10 @@ inline llvm::Value *getShuffleReduction(llvm::IRBuilderBase &B,
 inline llvm::Value *createReductionIntrinsic(llvm::IRBuilderBase &B,
                                              llvm::Value *Src,
                                              llvm::RecurKind Kind) {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 20
   return llvm::createSimpleReduction(B, Src, Kind);
+#elif LLVM_VERSION_MAJOR >= 18
+  return llvm::createSimpleTargetReduction(B, Src, Kind);
 #else
   return llvm::createSimpleTargetReduction(B, nullptr, Src, Kind);
 #endif
@@ -90,12 +93,13 @@ struct MotionAnalyses {
 
 inline bool sinkRegion(llvm::DomTreeNode *N, const MotionAnalyses &A,
                        llvm::SinkAndHoistLICMFlags &Flags) {
-#if LLVM_VERSION_MAJOR >= 17
+#if LLVM_VERSION_MAJOR >= 16
   return llvm::sinkRegion(N, A.AA, A.LI, A.DT, A.TLI, A.TTI, A.L, *A.MSSAU,
                           A.Safety, Flags, A.ORE);
 #else
   return llvm::sinkRegion(N, A.AA, A.LI, A.DT, /*BFI=*/nullptr, A.TLI, A.TTI,
-                          A.L, A.MSSAU, A.Safety, Flags, A.ORE);
+                          A.L, PointerOrReference{*A.MSSAU}, A.Safety, Flags,
+                          A.ORE);
 #endif
 }
 
@@ -112,7 +116,7 @@ inline bool hoistRegion(llvm::DomTreeNode *N, const MotionAnalyses &A,
 inline bool canSinkOrHoistInst(llvm::Instruction &I, const MotionAnalyses &A,
                                bool TargetExecutesOncePerLoop,
                                llvm::SinkAndHoistLICMFlags &Flags) {
-#if LLVM_VERSION_MAJOR >= 17
+#if LLVM_VERSION_MAJOR >= 15
   return llvm::canSinkOrHoistInst(I, A.AA, A.DT, A.L, *A.MSSAU,
                                   TargetExecutesOncePerLoop, Flags, A.ORE);
 #else
@@ -127,14 +131,14 @@ inline bool promoteLoopAccessesToScalars(
     llvm::SmallVectorImpl<llvm::Instruction *> &InsertPts,
     llvm::SmallVectorImpl<llvm::MemoryAccess *> &MSSAInsertPts,
     llvm::PredIteratorCache &PIC, const MotionAnalyses &A) {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 18
   llvm::SmallVector<llvm::BasicBlock::iterator> Points;
   for (llvm::Instruction *I : InsertPts)
     Points.push_back(I->getIterator());
 #else
   auto &Points = InsertPts;
 #endif
-#if LLVM_VERSION_MAJOR >= 17
+#if LLVM_VERSION_MAJOR >= 16
   return llvm::promoteLoopAccessesToScalars(
       Pointers, Exits, Points, MSSAInsertPts, PIC, A.LI, A.DT, /*AC=*/nullptr,
       A.TLI, A.TTI, A.L, *A.MSSAU, A.Safety, A.ORE, /*AllowSpeculation=*/true,
@@ -142,7 +146,7 @@ inline bool promoteLoopAccessesToScalars(
 #else
   return llvm::promoteLoopAccessesToScalars(
       Pointers, Exits, Points, MSSAInsertPts, PIC, A.LI, A.DT, A.TLI, A.L,
-      A.MSSAU, A.Safety, A.ORE, /*AllowSpeculation=*/true);
+      PointerOrReference{*A.MSSAU}, A.Safety, A.ORE, /*AllowSpeculation=*/true);
 #endif
 }
 

@@ -22,7 +22,7 @@ inline void dropGuardedAttributes(llvm::Instruction &I) {
 
 /// Answers yes after looking at \p MaxUses uses.
 inline bool mayBeCaptured(const llvm::Value *Pointer, unsigned MaxUses) {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
   return llvm::PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true, MaxUses);
 #else
   return llvm::PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true,

@@ -31,13 +31,17 @@ inline PoisonFlags getPoisonFlags(const llvm::Instruction &I) {
   using namespace llvm;
   PoisonFlags Flags;
   bool CanWrap = isa<OverflowingBinaryOperator>(I);
-#if LLVM_VERSION_MAJOR >= 20
-  CanWrap |= isa<TruncInst>(I);
+#if LLVM_VERSION_MAJOR >= 18
   if (const auto *Or = dyn_cast<PossiblyDisjointInst>(&I))
     Flags.Disjoint = Or->isDisjoint();
+  Flags.NonNegative = isa<PossiblyNonNegInst>(I) && I.hasNonNeg();
+#endif
+#if LLVM_VERSION_MAJOR >= 19
+  CanWrap |= isa<TruncInst>(I);
+#endif
+#if LLVM_VERSION_MAJOR >= 20
   if (const auto *Compare = dyn_cast<ICmpInst>(&I))
     Flags.SameSign = Compare->hasSameSign();
-  Flags.NonNegative = isa<PossiblyNonNegInst>(I) && I.hasNonNeg();
 #endif
   Flags.NoUnsignedWrap = CanWrap && I.hasNoUnsignedWrap();
   Flags.NoSignedWrap = CanWrap && I.hasNoSignedWrap();
