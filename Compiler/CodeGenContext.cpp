@@ -1,6 +1,6 @@
 // CodeGenContext.cpp - The state of one shader's compilation.
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 
 #include "Compiler/Diagnostics.h"
 

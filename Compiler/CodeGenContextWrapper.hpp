@@ -2,9 +2,10 @@
 
 #pragma once
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 #include "Compiler/ContextProvider.h"
 
+#include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 
 namespace IGC {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 
 namespace IGC {
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/ModuleSlotTracker.h"

@@ -2,12 +2,17 @@
 
 #pragma once
 
-#include "Compiler/CodeGenContextWrapper.hpp"
+#include "Compiler/CodeGenPublic.h"
 #include "Compiler/ContextProvider.h"
 
 #include "common/LLVMWarningsPush.hpp"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 #include "common/LLVMWarningsPop.hpp"
 

@@ -1,34 +1,53 @@
-// IGCPassSupport.h - Registers a legacy pass.
+// IGCPassSupport.h - IGC's macros for registering a legacy pass.
 //
-// LLVM's INITIALIZE_PASS would define the function in namespace llvm, where it
-// could replace one of the host's own.
+//   IGC_INITIALIZE_PASS_BEGIN(MyPass, "my-pass", "What it does", false, false)
+//   IGC_INITIALIZE_PASS_DEPENDENCY(CodeGenContextWrapper)
+//   IGC_INITIALIZE_PASS_END(MyPass, "my-pass", "What it does", false, false)
+//
+// defines initializeMyPassPass(PassRegistry &) in the enclosing namespace.
+// LLVM's INITIALIZE_PASS would define it in namespace llvm, where it could
+// replace one of the host's own.
 
 #pragma once
 
+#include "Compiler/InitializePasses.h"
+
+#include "llvm/InitializePasses.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/Threading.h"
 
-namespace IGC {
+#include <functional>
 
-enum class PassRole { Transform, Analysis };
+namespace IGC::registration {
 
-/// Registers \p PassT under the flag \p Flag, once for the process. A host that
-/// registered its ID first keeps its own constructor. Call the initializers of
-/// the analyses that the pass requires before this.
-template <typename PassT>
-void registerPass(
-    llvm::PassRegistry &Registry, llvm::StringRef Flag, llvm::StringRef Name,
-    PassRole Role = PassRole::Transform,
-    llvm::Pass *(*Create)() = []() -> llvm::Pass * { return new PassT(); }) {
-  static const llvm::PassInfo Info(Name, Flag, &PassT::ID, Create,
-                                   /*isCFGOnly=*/false,
-                                   Role == PassRole::Analysis);
-  [[maybe_unused]] static const bool IsRegistered = [&] {
-    if (!Registry.getPassInfo(&PassT::ID))
-      Registry.registerPass(Info);
-    return true;
-  }();
+/// What naming the pass creates.
+template <typename PassT> llvm::Pass *createByName() {
+  return llvm::callDefaultCtor<PassT>();
 }
 
-} // namespace IGC
+} // namespace IGC::registration
+
+// The body runs once for the process, on whichever thread comes first.
+#define IGC_INITIALIZE_PASS_BEGIN(Class, Flag, Name, IsCFGOnly, IsAnalysis)    \
+  void initialize##Class##Pass(llvm::PassRegistry &Registry) {                 \
+    [[maybe_unused]] static const bool IsRegistered = [&Registry] {
+
+#define IGC_INITIALIZE_PASS_DEPENDENCY(Class) initialize##Class##Pass(Registry);
+
+// A host that registered the ID first keeps its own constructor.
+#define IGC_INITIALIZE_PASS_END(Class, Flag, Name, IsCFGOnly, IsAnalysis)      \
+  static const llvm::PassInfo Info(Name, Flag, &Class::ID,                     \
+                                   ::IGC::registration::createByName<Class>,   \
+                                   IsCFGOnly, IsAnalysis);                     \
+  if (!Registry.getPassInfo(&Class::ID))                                       \
+    Registry.registerPass(Info);                                               \
+  return true;                                                                 \
+  }                                                                            \
+  ();                                                                          \
+  }
+
+#define IGC_INITIALIZE_PASS(Class, Flag, Name, IsCFGOnly, IsAnalysis)          \
+  IGC_INITIALIZE_PASS_BEGIN(Class, Flag, Name, IsCFGOnly, IsAnalysis)          \
+  IGC_INITIALIZE_PASS_END(Class, Flag, Name, IsCFGOnly, IsAnalysis)

@@ -4,9 +4,8 @@
 
 #pragma once
 
-namespace llvm {
-class PassRegistry;
-} // namespace llvm
+#include "llvm/Config/llvm-config.h"
+#include "llvm/PassRegistry.h"
 
 void initializeCodeGenContextWrapperPass(llvm::PassRegistry &);
 void initializeMetaDataUtilsWrapperPass(llvm::PassRegistry &);

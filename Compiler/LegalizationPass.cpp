@@ -128,24 +128,26 @@ FunctionPass *IGC::createGenOptLegalizer() { return new GenOptLegalizer(); }
 
 FunctionPass *IGC::createGenFDIVEmulation() { return new GenFDIVEmulation(); }
 
-void initializeLegalizationPass(PassRegistry &Registry) {
-  initializeCodeGenContextWrapperPass(Registry);
-  initializeMetaDataUtilsWrapperPass(Registry);
-  registerPass<Legalization>(
-      Registry, "igc-legalization", "VISA Legalizer", PassRole::Transform,
-      []() -> Pass * { return createLegalizationPass(); });
+template <> Pass *IGC::registration::createByName<Legalization>() {
+  return createLegalizationPass();
 }
 
-void initializeGenOptLegalizerPass(PassRegistry &Registry) {
-  registerPass<GenOptLegalizer>(Registry, "GenOptLegalizer", "GenOptLegalizer");
-}
+IGC_INITIALIZE_PASS_BEGIN(Legalization, "igc-legalization", "VISA Legalizer",
+                          false, false)
+IGC_INITIALIZE_PASS_DEPENDENCY(CodeGenContextWrapper)
+IGC_INITIALIZE_PASS_DEPENDENCY(MetaDataUtilsWrapper)
+IGC_INITIALIZE_PASS_END(Legalization, "igc-legalization", "VISA Legalizer",
+                        false, false)
 
-void initializeGenFDIVEmulationPass(PassRegistry &Registry) {
-  initializeCodeGenContextWrapperPass(Registry);
-  initializeMetaDataUtilsWrapperPass(Registry);
-  registerPass<GenFDIVEmulation>(Registry, "GenFDIVEmulation",
-                                 "GenFDIVEmulation");
-}
+IGC_INITIALIZE_PASS(GenOptLegalizer, "GenOptLegalizer", "GenOptLegalizer",
+                    false, false)
+
+IGC_INITIALIZE_PASS_BEGIN(GenFDIVEmulation, "GenFDIVEmulation",
+                          "GenFDIVEmulation", false, false)
+IGC_INITIALIZE_PASS_DEPENDENCY(CodeGenContextWrapper)
+IGC_INITIALIZE_PASS_DEPENDENCY(MetaDataUtilsWrapper)
+IGC_INITIALIZE_PASS_END(GenFDIVEmulation, "GenFDIVEmulation",
+                        "GenFDIVEmulation", false, false)
 
 //===----------------------------------------------------------------------===//
 // The new pass manager

@@ -96,11 +96,9 @@ struct LegalizeSignatures
 
 } // namespace
 
-void initializeLegalizeSignaturesPass(PassRegistry &Registry) {
-  registerPass<LegalizeSignatures>(
-      Registry, "igc-legalize-signatures",
-      "Give internal functions the types that the back end has");
-}
+IGC_INITIALIZE_PASS(LegalizeSignatures, "igc-legalize-signatures",
+                    "Give internal functions the types that the back end has",
+                    false, false)
 
 ModulePass *IGC::createLegalizeSignaturesPass() {
   return new LegalizeSignatures();

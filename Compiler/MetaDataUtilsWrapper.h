@@ -5,6 +5,7 @@
 #include "Compiler/MetaDataApi/MetaDataApi.h"
 #include "common/MDFrameWork.h"
 
+#include "llvm/IR/PassManager.h"
 #include "llvm/Pass.h"
 
 namespace IGC {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 #include "Compiler/IGCPassSupport.h"
 #include "Compiler/Target/AddressSpaces.h"
 

@@ -40,9 +40,8 @@ struct ShareRoutines : LegacyPass<initializeShareRoutinesPass, ModulePass> {
 
 } // namespace
 
-void initializeShareRoutinesPass(PassRegistry &Registry) {
-  registerPass<ShareRoutines>(Registry, "igc-share-routines",
-                              "Give repeated emulated operations one routine");
-}
+IGC_INITIALIZE_PASS(ShareRoutines, "igc-share-routines",
+                    "Give repeated emulated operations one routine", false,
+                    false)
 
 ModulePass *IGC::createShareRoutinesPass() { return new ShareRoutines(); }

@@ -42,9 +42,8 @@ struct VerifyLegal : LegacyPass<initializeVerifyLegalPass> {
 
 } // namespace
 
-void initializeVerifyLegalPass(PassRegistry &Registry) {
-  registerPass<VerifyLegal>(Registry, "igc-verify-legal",
-                            "List the instructions that the back end rejects");
-}
+IGC_INITIALIZE_PASS(VerifyLegal, "igc-verify-legal",
+                    "List the instructions that the back end rejects", false,
+                    false)
 
 FunctionPass *IGC::createVerifyLegalPass() { return new VerifyLegal(); }

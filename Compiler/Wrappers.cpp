@@ -11,15 +11,11 @@ using namespace IGC;
 static constexpr StringLiteral ContextName = "CodeGen Context Wrapper";
 static constexpr StringLiteral MetaDataName = "MetaData Utils Wrapper";
 
-void initializeCodeGenContextWrapperPass(PassRegistry &Registry) {
-  registerPass<CodeGenContextWrapper>(Registry, "igc-code-gen-context-wrapper",
-                                      ContextName, PassRole::Analysis);
-}
+IGC_INITIALIZE_PASS(CodeGenContextWrapper, "igc-code-gen-context-wrapper",
+                    ContextName, false, true)
 
-void initializeMetaDataUtilsWrapperPass(PassRegistry &Registry) {
-  registerPass<MetaDataUtilsWrapper>(Registry, "igc-metadata-utils-wrapper",
-                                     MetaDataName, PassRole::Analysis);
-}
+IGC_INITIALIZE_PASS(MetaDataUtilsWrapper, "igc-metadata-utils-wrapper",
+                    MetaDataName, false, true)
 
 char CodeGenContextWrapper::ID;
 

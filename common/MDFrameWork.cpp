@@ -1,19 +1,22 @@
-// MDFrameWork.cpp - Reads and extends the !IGCMetadata tree.
+// MDFrameWork.cpp - Reads and writes the !IGCMetadata tree.
 //
 // Every node is !{!"name", value} or !{!"name", children...}. A node of another
 // shape is passed over, as IGC passes over the names that it does not know.
 
 #include "common/MDFrameWork.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Metadata.h"
 #include "llvm/IR/Module.h"
+
+#include <deque>
 
 using namespace llvm;
 using namespace IGC;
 
 static constexpr StringLiteral TreeName = "IGCMetadata";
+static constexpr StringLiteral FunctionsName = "FuncMD";
 static constexpr StringLiteral ImplicitArgsName = "implicitArgInfoList";
 
 static MDNode *getRoot(const Module &M) {
@@ -50,70 +53,59 @@ static MDNode *findChild(const MDNode *Node, StringRef Name) {
   return nullptr;
 }
 
-template <typename T> static void readInteger(const MDNode *Node, T &Field) {
-  if (auto *C = mdconst::dyn_extract_or_null<ConstantInt>(getValue(Node)))
-    Field = static_cast<T>(C->getLimitedValue());
+//===----------------------------------------------------------------------===//
+// The fields
+//===----------------------------------------------------------------------===//
+
+static constexpr StringLiteral DenormModeNames[] = {
+    "FLOAT_DENORM_FLUSH_TO_ZERO", "FLOAT_DENORM_RETAIN"};
+static constexpr StringLiteral ShaderTypeNames[] = {
+    "AnyHit", "Callable", "ClosestHit",       "Intersection",
+    "Miss",   "RayGen",   "CallStackHandler", "NumberOfCallableShaderTypes"};
+
+static ArrayRef<StringLiteral> getEnumerators(Float_DenormMode) {
+  return DenormModeNames;
+}
+static ArrayRef<StringLiteral> getEnumerators(CallableShaderTypeMD) {
+  return ShaderTypeNames;
 }
 
-/// IGC writes an enumerator as its name, and people write it as a number.
-static void readDenormMode(const MDNode *Node, Float_DenormMode &Mode) {
-  if (!Node)
-    return;
-  bool Retains = getString(getValue(Node)) == "FLOAT_DENORM_RETAIN";
-  readInteger(Node, Retains);
-  Mode = Retains ? FLOAT_DENORM_RETAIN : FLOAT_DENORM_FLUSH_TO_ZERO;
-}
-
-static void readOptions(const MDNode *Node, CompOptions &Options) {
-  for (Metadata *Child : getChildren(Node)) {
-    MDNode *Option = asNode(Child);
-    StringRef Name = getName(Option);
-    if (Name == "FiniteMathOnly")
-      readInteger(Option, Options.FiniteMathOnly);
-    else if (Name == "NoNaNs")
-      readInteger(Option, Options.NoNaNs);
-    else if (Name == "FastRelaxedMath")
-      readInteger(Option, Options.FastRelaxedMath);
-    else if (Name == "CorrectlyRoundedDivSqrt")
-      readInteger(Option, Options.CorrectlyRoundedDivSqrt);
-    else if (Name == "FloatDenormMode16")
-      readDenormMode(Option, Options.FloatDenormMode16);
-    else if (Name == "FloatDenormMode32")
-      readDenormMode(Option, Options.FloatDenormMode32);
-    else if (Name == "FloatDenormMode64")
-      readDenormMode(Option, Options.FloatDenormMode64);
-    else if (Name == "FloatRoundingMode")
-      readInteger(Option, Options.FloatRoundingMode);
-    else if (Name == "FloatCvtIntRoundingMode")
-      readInteger(Option, Options.FloatCvtIntRoundingMode);
+/// Calls \p Visit with the name and the value of each field of \p Data.
+template <typename DataT, typename VisitorT>
+static void forEachField(DataT &Data, VisitorT Visit) {
+  using T = std::remove_const_t<DataT>;
+  if constexpr (std::is_same_v<T, ModuleMetaData>) {
+    Visit("compOpt", Data.compOpt);
+    Visit(FunctionsName, Data.FuncMD);
+    Visit("pushInfo", Data.pushInfo);
+    Visit("statefulResourcesNotAliased", Data.statefulResourcesNotAliased);
+    Visit("genericAccessesResolved", Data.genericAccessesResolved);
+  } else if constexpr (std::is_same_v<T, CompOptions>) {
+    Visit("FiniteMathOnly", Data.FiniteMathOnly);
+    Visit("NoNaNs", Data.NoNaNs);
+    Visit("FastRelaxedMath", Data.FastRelaxedMath);
+    Visit("FloatDenormMode16", Data.FloatDenormMode16);
+    Visit("FloatDenormMode32", Data.FloatDenormMode32);
+    Visit("FloatDenormMode64", Data.FloatDenormMode64);
+    Visit("FloatRoundingMode", Data.FloatRoundingMode);
+    Visit("FloatCvtIntRoundingMode", Data.FloatCvtIntRoundingMode);
+    Visit("CorrectlyRoundedDivSqrt", Data.CorrectlyRoundedDivSqrt);
+  } else if constexpr (std::is_same_v<T, PushInfo>) {
+    Visit("inlineConstantBufferSlot", Data.inlineConstantBufferSlot);
+  } else if constexpr (std::is_same_v<T, FunctionMetaData>) {
+    Visit(ImplicitArgsName, Data.implicitArgInfoList);
+    Visit("rtInfo", Data.rtInfo);
+  } else if constexpr (std::is_same_v<T, RayTraceShaderInfo>) {
+    Visit("callableShaderType", Data.callableShaderType);
+    Visit("hasTraceRayPayload", Data.hasTraceRayPayload);
+    Visit("hasCallableData", Data.hasCallableData);
+  } else {
+    Visit("argId", Data.argId);
   }
 }
 
-static void readRayTracing(const MDNode *Node, RayTraceShaderInfo &Info) {
-  readInteger(findChild(Node, "hasTraceRayPayload"), Info.hasTraceRayPayload);
-  readInteger(findChild(Node, "hasCallableData"), Info.hasCallableData);
-  StringRef Kind = getString(getValue(findChild(Node, "callableShaderType")));
-  Info.callableShaderType = StringSwitch<CallableShaderTypeMD>(Kind)
-                                .Case("AnyHit", AnyHit)
-                                .Case("Callable", Callable)
-                                .Case("ClosestHit", ClosestHit)
-                                .Case("Intersection", Intersection)
-                                .Case("Miss", Miss)
-                                .Case("RayGen", RayGen)
-                                .Case("CallStackHandler", CallStackHandler)
-                                .Default(Info.callableShaderType);
-}
-
-static void readFunction(const MDNode *Node, FunctionMetaData &Data) {
-  readRayTracing(findChild(Node, "rtInfo"), Data.rtInfo);
-  MDNode *Arguments = findChild(Node, ImplicitArgsName);
-  if (!Arguments)
-    return;
-  Data.implicitArgInfoList.clear();
-  for (Metadata *Argument : getChildren(Arguments))
-    readInteger(findChild(asNode(Argument), "argId"),
-                Data.implicitArgInfoList.emplace_back().argId);
-}
+using FunctionMap = decltype(ModuleMetaData::FuncMD);
+using ArgumentList = decltype(FunctionMetaData::implicitArgInfoList);
 
 /// The children of FuncMD alternate between a function and its entry.
 static void forEachFunction(const MDNode *FuncMD,
@@ -125,24 +117,158 @@ static void forEachFunction(const MDNode *FuncMD,
       Visit(*F, asNode(Pairs[1]));
 }
 
-void IGC::deserialize(ModuleMetaData &MD, const Module *M) {
-  for (Metadata *Child : getChildren(getRoot(*M))) {
-    MDNode *Node = asNode(Child);
-    StringRef Name = getName(Node);
-    if (Name == "compOpt")
-      readOptions(Node, MD.compOpt);
-    else if (Name == "pushInfo")
-      readInteger(findChild(Node, "inlineConstantBufferSlot"),
-                  MD.pushInfo.inlineConstantBufferSlot);
-    else if (Name == "statefulResourcesNotAliased")
-      readInteger(Node, MD.statefulResourcesNotAliased);
-    else if (Name == "genericAccessesResolved")
-      readInteger(Node, MD.genericAccessesResolved);
-    else if (Name == "FuncMD")
-      forEachFunction(Node, [&](Function &F, MDNode *Entry) {
-        readFunction(Entry, MD.FuncMD[&F]);
-      });
+static DenseMap<Function *, MDNode *> getEntries(const MDNode *FuncMD) {
+  DenseMap<Function *, MDNode *> Entries;
+  forEachFunction(FuncMD,
+                  [&](Function &F, MDNode *Entry) { Entries[&F] = Entry; });
+  return Entries;
+}
+
+//===----------------------------------------------------------------------===//
+// Reading
+//===----------------------------------------------------------------------===//
+
+/// Leaves \p Field as it is if \p Node is null, or has nothing for it.
+template <typename T> static void readField(const MDNode *Node, T &Field) {
+  if (!Node)
+    return;
+  if constexpr (std::is_same_v<T, FunctionMap>) {
+    forEachFunction(
+        Node, [&](Function &F, MDNode *Entry) { readField(Entry, Field[&F]); });
+  } else if constexpr (std::is_same_v<T, ArgumentList>) {
+    Field.clear();
+    for (Metadata *Argument : getChildren(Node))
+      readField(asNode(Argument), Field.emplace_back());
+  } else if constexpr (std::is_class_v<T>) {
+    forEachField(Field, [&](StringRef Name, auto &Member) {
+      readField(findChild(Node, Name), Member);
+    });
+  } else if constexpr (std::is_enum_v<T>) {
+    // IGC writes an enumerator as its name, and people write it as a number.
+    ArrayRef<StringLiteral> Names = getEnumerators(Field);
+    size_t Index = find(Names, getString(getValue(Node))) - Names.begin();
+    readField(Node, Index);
+    if (Index < Names.size())
+      Field = static_cast<T>(Index);
+  } else if (auto *C =
+                 mdconst::dyn_extract_or_null<ConstantInt>(getValue(Node))) {
+    Field = static_cast<T>(C->getLimitedValue());
   }
+}
+
+void IGC::deserialize(ModuleMetaData &MD, const Module *M) {
+  readField(getRoot(*M), MD);
+}
+
+//===----------------------------------------------------------------------===//
+// Writing
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// Each `write` returns the node for a field, given the node that it had before
+/// or null. It keeps all that `readField` passes over.
+class Writer {
+public:
+  explicit Writer(Module &M) : M(M) {}
+
+  template <typename T>
+  MDNode *write(const Twine &Name, const T &Field, const MDNode *Old) {
+    if constexpr (std::is_class_v<T>)
+      return writeStruct(Name, Field, Old);
+    else if constexpr (std::is_enum_v<T>)
+      return getNode(Name, spell(Field, getValue(Old)));
+    else
+      return getNode(Name,
+                     ConstantAsMetadata::get(ConstantInt::get(
+                         IntegerType::get(M.getContext(),
+                                          std::is_same_v<T, bool> ? 1 : 32),
+                         Field, std::is_signed_v<T>)));
+  }
+
+  MDNode *write(const Twine &Name, const ArgumentList &List, const MDNode *Old);
+  MDNode *write(const Twine &Name, const FunctionMap &Map, const MDNode *Old);
+
+private:
+  MDNode *getNode(const Twine &Name, ArrayRef<Metadata *> Children) {
+    SmallVector<Metadata *> Operands = {
+        MDString::get(M.getContext(), Name.str())};
+    append_range(Operands, Children);
+    return MDNode::get(M.getContext(), Operands);
+  }
+
+  template <typename T> Metadata *spell(T Value, Metadata *Old) {
+    ArrayRef<StringLiteral> Names = getEnumerators(Value);
+    // A newer IGC has more kinds of shader, which read as the last enumerator.
+    if constexpr (std::is_same_v<T, CallableShaderTypeMD>)
+      if (Value == NumberOfCallableShaderTypes && !getString(Old).empty() &&
+          !is_contained(Names, getString(Old)))
+        return Old;
+    return MDString::get(M.getContext(), Names[Value]);
+  }
+
+  template <typename T>
+  MDNode *writeStruct(const Twine &Name, const T &Data, const MDNode *Old) {
+    SmallVector<Metadata *> Children(getChildren(Old).begin(),
+                                     getChildren(Old).end());
+    forEachField(Data, [&](StringRef FieldName, const auto &Member) {
+      MDNode *Before = findChild(Old, FieldName);
+      (Before ? *find(Children, Before) : Children.emplace_back()) =
+          write(FieldName, Member, Before);
+    });
+    return getNode(Name, Children);
+  }
+
+  Module &M;
+};
+
+} // namespace
+
+/// An argument's other fields follow its id, wherever that has moved to.
+MDNode *Writer::write(const Twine &Name, const ArgumentList &List,
+                      const MDNode *Old) {
+  std::map<int, std::deque<const MDNode *>> ById;
+  for (Metadata *Child : getChildren(Old)) {
+    ArgInfoMD Argument;
+    readField(asNode(Child), Argument);
+    ById[Argument.argId].push_back(asNode(Child));
+  }
+  SmallVector<Metadata *> Children;
+  for (const ArgInfoMD &Argument : List) {
+    std::deque<const MDNode *> &Same = ById[Argument.argId];
+    Children.push_back(write(Name + "Vec[" + Twine(Children.size()) + "]",
+                             Argument, Same.empty() ? nullptr : Same.front()));
+    if (!Same.empty())
+      Same.pop_front();
+  }
+  return getNode(Name, Children);
+}
+
+MDNode *Writer::write(const Twine &Name, const FunctionMap &Map,
+                      const MDNode *Old) {
+  DenseMap<Function *, MDNode *> Entries = getEntries(Old);
+  // A key dangles once its function is erased.
+  SmallPtrSet<const Function *, 16> Present;
+  for (const Function &F : M)
+    Present.insert(&F);
+  SmallVector<Metadata *> Children;
+  for (const auto &[F, Data] : Map) {
+    if (!Present.count(F))
+      continue;
+    std::string Index = "[" + std::to_string(Children.size() / 2) + "]";
+    Children.push_back(getNode(Name + "Map" + Index, ValueAsMetadata::get(F)));
+    Children.push_back(write(Name + "Value" + Index, Data, Entries.lookup(F)));
+  }
+  return getNode(Name, Children);
+}
+
+void IGC::serialize(const ModuleMetaData &MD, Module *M) {
+  MDNode *Root = Writer(*M).write("ModuleMD", MD, getRoot(*M));
+  NamedMDNode *Tree = M->getOrInsertNamedMetadata(TreeName);
+  if (Tree->getNumOperands())
+    Tree->setOperand(0, Root);
+  else
+    Tree->addOperand(Root);
 }
 
 /// Appends to the operands of FuncMD a pair that repeats \p Entry.
@@ -165,12 +291,10 @@ static void appendCopy(SmallVectorImpl<Metadata *> &Pairs,
 
 static void copyInTree(Module &M, ArrayRef<FunctionCopy> Copies) {
   MDNode *Root = getRoot(M);
-  MDNode *FuncMD = findChild(Root, "FuncMD");
+  MDNode *FuncMD = findChild(Root, FunctionsName);
   if (!FuncMD)
     return;
-  DenseMap<Function *, MDNode *> Entries;
-  forEachFunction(FuncMD,
-                  [&](Function &F, MDNode *Entry) { Entries[&F] = Entry; });
+  DenseMap<Function *, MDNode *> Entries = getEntries(FuncMD);
   SmallVector<Metadata *> Pairs(FuncMD->op_begin(), FuncMD->op_end());
   for (const FunctionCopy &Copy : Copies)
     if (MDNode *Entry = Entries.lookup(Copy.From))

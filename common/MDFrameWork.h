@@ -7,7 +7,14 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
+#include <array>
+#include <climits>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace llvm {
@@ -86,6 +93,11 @@ struct ModuleMetaData {
 
 /// Overwrites the fields of \p MD that \p M has values for.
 void deserialize(ModuleMetaData &MD, const llvm::Module *M);
+
+/// Writes every field of \p MD into \p M, and keeps the nodes that have no
+/// field here. A function has an entry afterwards if it is in both FuncMD and
+/// \p M.
+void serialize(const ModuleMetaData &MD, llvm::Module *M);
 
 /// Whether a function made from another ends in that one's implicit arguments.
 enum class ImplicitArguments { Kept, Dropped };

@@ -20,35 +20,35 @@ using namespace IGC;
 
 static cl::opt<std::string> InputPath(cl::Positional, cl::init("-"),
                                       cl::desc("<.ll or .bc file>"),
-                                      cl::cat(getFlagCategory()));
+                                      cl::cat(getToolFlags()));
 
 static cl::opt<std::string>
     OutputPath("o", cl::init("-"), cl::value_desc("file"),
                cl::desc("Where to write (default: standard output)"),
-               cl::cat(getFlagCategory()));
+               cl::cat(getToolFlags()));
 
 static cl::opt<bool> WritesText("S", cl::ZeroOrMore,
                                 cl::desc("Write text instead of bitcode"),
-                                cl::cat(getFlagCategory()));
+                                cl::cat(getToolFlags()));
 
 static cl::opt<bool> WritesNothing("disable-output", cl::ZeroOrMore,
                                    cl::desc("Write no module"),
-                                   cl::cat(getFlagCategory()));
+                                   cl::cat(getToolFlags()));
 
 static cl::opt<bool>
     Debugifies("enable-debugify", cl::ZeroOrMore,
                cl::desc("Run -debugify first, and -check-debugify last"),
-               cl::cat(getFlagCategory()));
+               cl::cat(getToolFlags()));
 
 static cl::opt<std::string> ProgramPath(
     "cb-program", cl::value_desc("file"),
     cl::desc("Where to write the module's one derived-constants program"),
-    cl::cat(getFlagCategory()));
+    cl::cat(getToolFlags()));
 
 static cl::opt<std::string> KernelDirectory(
     "kernel-programs", cl::value_desc("directory"),
     cl::desc("Where to write each kernel's own program, as KERNEL.cb"),
-    cl::cat(getFlagCategory()));
+    cl::cat(getToolFlags()));
 
 static std::vector<const PassInfo *> getPasses() {
   std::vector<const PassInfo *> Passes = getRequestedPasses();
@@ -130,7 +130,12 @@ static int reportErrors(const CodeGenContext &Context) {
 
 int main(int Argc, char **Argv) {
   llvm_shutdown_obj PrintsTimersAtExit;
-  parseCommandLine(Argc, Argv, "Runs GPU compiler passes on LLVM IR.\n");
+  parseCommandLine(
+      Argc, Argv,
+      "Runs GPU compiler passes on LLVM IR. For example, to make a kernel fit\n"
+      "for llvm-spirv and a device without doubles:\n\n"
+      "  igc_opt -igc-pipeline -backend=spirv -without=fp64 kernel.ll -o "
+      "kernel.bc\n");
   if (StringRef Other = findClash(); !Other.empty())
     return reportFailure(ProgramPath + ": --cb-program is also " + Other);
 

@@ -2,10 +2,10 @@
 
 #include "common/LLVMCompat/Plugin.h"
 #include "Compiler/CodeGenContextWrapper.hpp"
-#include "Compiler/IGCPassSupport.h"
 #include "Optimizer/Registry/Passes.h"
 #include "tools/driver/ContextFlags.h"
 
+#include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -16,7 +16,7 @@ static cl::opt<std::string> PassesAtEnd(
     nameFlag("igc-passes"), cl::init("igc-pipeline"),
     cl::value_desc("pipeline"),
     cl::desc("What to run at the end of a default pipeline, such as clang's"),
-    cl::cat(getFlagCategory()));
+    cl::cat(getPassFlags()));
 
 /// The host never asks a context for its errors, so they go the way of LLVM's.
 static ContextProvider createProvider() {
@@ -29,10 +29,12 @@ static ContextProvider createProvider() {
 [[maybe_unused]] static const bool IsRegistered = [] {
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   // First, so that a wrapper which the host did not add follows the flags.
-  registerPass<CodeGenContextWrapper>(
-      Registry, "igc-code-gen-context-wrapper", "CodeGen Context Wrapper",
-      PassRole::Analysis,
-      []() -> Pass * { return new CodeGenContextWrapper(createProvider()); });
+  static const PassInfo Wrapper(
+      "CodeGen Context Wrapper", "igc-code-gen-context-wrapper",
+      &CodeGenContextWrapper::ID,
+      []() -> Pass * { return new CodeGenContextWrapper(createProvider()); },
+      /*isCFGOnly=*/false, /*is_analysis=*/true);
+  Registry.registerPass(Wrapper);
   initializePasses(Registry);
   return true;
 }();

@@ -2,4 +2,9 @@
 
 #pragma once
 
-#include "Optimizer/Continuations/SplitAsyncUtils.h" // IWYU pragma: export
+// IWYU pragma: begin_exports
+#include "Compiler/CodeGenPublic.h"
+#include "Optimizer/Continuations/SplitAsyncUtils.h"
+
+#include "llvm/Support/raw_ostream.h"
+// IWYU pragma: end_exports

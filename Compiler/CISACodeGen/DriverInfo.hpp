@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/Types.hpp"
+#include "common/igfxfmid.h"
 
 namespace IGC {
 

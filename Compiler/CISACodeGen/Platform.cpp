@@ -20,6 +20,7 @@ constexpr PlatformCapabilities HPC  = {false, true,  true,  true,  false, false,
 constexpr PlatformCapabilities Xe2  = {false, true,  true,  false, false, false, 128, {}, true,  false, true, 16, 32};
 constexpr PlatformCapabilities Xe3P = {false, true,  true,  false, false, true,  128, {}, true,  false, true, 16, 32};
 
+namespace IGC::fmid {
 constexpr KnownPlatform Platforms[] = {
     {"skl",      IGFX_SKYLAKE,      IGFX_GEN9_CORE,    Gen9},
     {"tgllp",    IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE,   XeLP},
@@ -39,6 +40,8 @@ constexpr KnownPlatform Platforms[] = {
     {"Nvl",      IGFX_NVL,          IGFX_XE3P_CORE,    Xe3P},
     {"Cri",      IGFX_CRI,          IGFX_XE3P_CORE,    Xe3P},
 };
+} // namespace IGC::fmid
+using fmid::Platforms;
 
 constexpr KnownCapability CapabilityNames[] = {
     {"fp64",          &PlatformCapabilities::HasFP64,             "doubles"},
@@ -59,7 +62,7 @@ ArrayRef<KnownCapability> IGC::getKnownCapabilities() {
 
 ArrayRef<KnownPlatform> IGC::getKnownPlatforms() { return Platforms; }
 
-CPlatform::CPlatform(const PLATFORM &Info) : Info(Info) {
+CPlatform::CPlatform(const fmid::PLATFORM &Info) : Info(Info) {
   const KnownPlatform *Row = find_if(Platforms, [&](const KnownPlatform &P) {
     return P.Product == Info.eProductFamily;
   });
@@ -71,12 +74,13 @@ CPlatform::CPlatform(const PLATFORM &Info) : Info(Info) {
     return;
   Capabilities = Row->Capabilities;
   // The one capability that depends on the stepping.
-  if (Row->Product == IGFX_PVC && Info.usRevId >= REVISION_B)
+  if (Row->Product == fmid::IGFX_PVC && Info.usRevId >= fmid::REVISION_B)
     Capabilities.HasFullI64 = false;
 }
 
 CPlatform CPlatform::getDefault() {
-  CPlatform Result(PLATFORM{IGFX_TIGERLAKE_LP, IGFX_GEN12_CORE, 0});
+  CPlatform Result(
+      fmid::PLATFORM{fmid::IGFX_TIGERLAKE_LP, fmid::IGFX_GEN12_CORE, 0});
   Result.Origin = Default;
   for (const KnownCapability &Each : CapabilityNames)
     Result.Elsewhere.*Each.Member = true;

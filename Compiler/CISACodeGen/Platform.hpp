@@ -2,9 +2,13 @@
 
 #pragma once
 
+#include "common/PlatformIds.h"
+#include "common/Types.hpp"
 #include "common/igfxfmid.h"
 
 #include "llvm/ADT/ArrayRef.h"
+
+#include <type_traits>
 
 namespace IGC {
 
@@ -63,7 +67,10 @@ class CPlatform {
 public:
   /// An Intel GPU. An unknown product answers as the first known one with its
   /// core does, and an unknown core has the default capabilities.
-  CPlatform(const PLATFORM &Info);
+  CPlatform(const fmid::PLATFORM &Info);
+  /// The same, from the PLATFORM of Intel's own igfxfmid.h.
+  template <typename InfoT, typename = decltype(InfoT::eRenderCoreFamily)>
+  CPlatform(const InfoT &Info) : CPlatform(convert<fmid::PLATFORM>(Info)) {}
 
   /// Any other GPU.
   explicit CPlatform(const PlatformCapabilities &Capabilities)
@@ -94,12 +101,31 @@ public:
   const PlatformCapabilities &getCapabilitiesElsewhere() const {
     return isDefault() ? Elsewhere : Capabilities;
   }
-  const PLATFORM &getPlatformInfo() const { return Info; }
+  /// With Intel's own PLATFORM, a copy that has the product, core and stepping.
+  template <typename InfoT = ::PLATFORM>
+  std::conditional_t<std::is_same_v<InfoT, fmid::PLATFORM>, const InfoT &,
+                     InfoT>
+  getPlatformInfo() const {
+    if constexpr (std::is_same_v<InfoT, fmid::PLATFORM>)
+      return Info;
+    else
+      return convert<InfoT>(Info);
+  }
 
 private:
   friend class CodeGenContext; // Its regkeys take capabilities away.
 
-  PLATFORM Info = {};
+  template <typename ToT, typename FromT>
+  static ToT convert(const FromT &From) {
+    ToT To = {};
+    To.eProductFamily = decltype(To.eProductFamily)(From.eProductFamily);
+    To.eRenderCoreFamily =
+        decltype(To.eRenderCoreFamily)(From.eRenderCoreFamily);
+    To.usRevId = From.usRevId;
+    return To;
+  }
+
+  fmid::PLATFORM Info = {};
   PlatformCapabilities Capabilities, Elsewhere;
   enum { Named, Described, Default } Origin = Named;
 };
@@ -107,8 +133,8 @@ private:
 struct KnownPlatform {
   /// What follows `-platform` on a command line.
   const char *Name;
-  PRODUCT_FAMILY Product;
-  GFXCORE_FAMILY Core;
+  fmid::PRODUCT_FAMILY Product;
+  fmid::GFXCORE_FAMILY Core;
   PlatformCapabilities Capabilities;
 };
 

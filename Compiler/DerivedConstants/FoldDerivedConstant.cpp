@@ -1,6 +1,6 @@
 // FoldDerivedConstant.cpp - IGC's entry point to the evaluator.
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 
 void IGC::FoldDerivedConstant(

@@ -16,11 +16,11 @@ using namespace IGC;
 
 char GenUpdateCB::ID;
 
-void initializeGenUpdateCBPass(PassRegistry &Registry) {
-  initializeCodeGenContextWrapperPass(Registry);
-  initializeDominatorTreeWrapperPassPass(Registry);
-  registerPass<GenUpdateCB>(Registry, "GenUpdateCB", "GenUpdateCB");
-}
+IGC_INITIALIZE_PASS_BEGIN(GenUpdateCB, "GenUpdateCB", "GenUpdateCB", false,
+                          false)
+IGC_INITIALIZE_PASS_DEPENDENCY(CodeGenContextWrapper)
+IGC_INITIALIZE_PASS_DEPENDENCY(DominatorTreeWrapperPass)
+IGC_INITIALIZE_PASS_END(GenUpdateCB, "GenUpdateCB", "GenUpdateCB", false, false)
 
 GenUpdateCB::GenUpdateCB() : FunctionPass(ID) {
   initializeGenUpdateCBPass(*PassRegistry::getPassRegistry());
@@ -61,10 +61,8 @@ struct DeriveConstants : LegacyPass<initializeDeriveConstantsPass, ModulePass> {
 
 } // namespace
 
-void initializeDeriveConstantsPass(PassRegistry &Registry) {
-  registerPass<DeriveConstants>(Registry, "igc-derive-constants",
-                                "Move arithmetic on uniforms to the host");
-}
+IGC_INITIALIZE_PASS(DeriveConstants, "igc-derive-constants",
+                    "Move arithmetic on uniforms to the host", false, false)
 
 ModulePass *IGC::createDeriveConstantsPass() { return new DeriveConstants(); }
 

@@ -115,7 +115,7 @@ static Metadata *describeParameter(StringRef Kind, unsigned Dword,
 }
 
 static MDNode *extendList(StringRef Kind, MDNode *List, unsigned Dwords) {
-  SmallVector<Metadata *> Entries(List->operands());
+  SmallVector<Metadata *> Entries(List->op_begin(), List->op_end());
   Metadata *Sample = Entries.empty() ? nullptr : Entries.back();
   for (unsigned Dword = 0; Dword < Dwords; ++Dword) {
     Entries.push_back(

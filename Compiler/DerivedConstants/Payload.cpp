@@ -2,7 +2,7 @@
 
 #include "Compiler/DerivedConstants/Payload.h"
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 #include "Compiler/DerivedConstants/Runtime/Encoding.h"
 #include "Compiler/DerivedConstants/Runtime/Program.h"
 #include "Compiler/Target/GenISA.h"

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "common/MDFrameWork.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/ValueHandle.h"

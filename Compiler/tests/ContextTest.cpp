@@ -121,6 +121,73 @@ TEST_F(ContextTest, FunctionFactsAreCopiedIntoTheModule) {
   EXPECT_TRUE(Reread.FuncMD[Copy].implicitArgInfoList.empty());
 }
 
+TEST_F(ContextTest, EveryFieldSurvivesSerializing) {
+  Module &M = load("define void @f() { ret void }");
+  ModuleMetaData MD;
+  MD.compOpt = {true,
+                true,
+                true,
+                FLOAT_DENORM_RETAIN,
+                FLOAT_DENORM_RETAIN,
+                FLOAT_DENORM_RETAIN,
+                ROUND_TO_ZERO,
+                ROUND_TO_POSITIVE,
+                true};
+  MD.pushInfo.inlineConstantBufferSlot = 0xFFFFFFFE;
+  MD.statefulResourcesNotAliased = MD.genericAccessesResolved = true;
+  MD.FuncMD[M.getFunction("f")] = {{{44}, {-1}}, {RayGen, true, true}};
+  serialize(MD, &M);
+
+  Module &Again = load(print(M).c_str());
+  const ModuleMetaData &Read = *Context.getModuleMetaData();
+  const CompOptions &Options = Read.compOpt;
+  EXPECT_TRUE(Options.FiniteMathOnly && Options.NoNaNs &&
+              Options.FastRelaxedMath && Options.CorrectlyRoundedDivSqrt);
+  for (Float_DenormMode Mode :
+       {Options.FloatDenormMode16, Options.FloatDenormMode32,
+        Options.FloatDenormMode64})
+    EXPECT_EQ(Mode, FLOAT_DENORM_RETAIN);
+  EXPECT_EQ(Options.FloatRoundingMode, ROUND_TO_ZERO);
+  EXPECT_EQ(Options.FloatCvtIntRoundingMode, ROUND_TO_POSITIVE);
+  EXPECT_EQ(Read.pushInfo.inlineConstantBufferSlot, 0xFFFFFFFE);
+  EXPECT_TRUE(Read.statefulResourcesNotAliased && Read.genericAccessesResolved);
+  FunctionMetaData F = Read.FuncMD.lookup(Again.getFunction("f"));
+  EXPECT_EQ(F.implicitArgInfoList.at(0).argId, 44);
+  EXPECT_EQ(F.implicitArgInfoList.at(1).argId, -1);
+  EXPECT_EQ(F.rtInfo.callableShaderType, RayGen);
+  EXPECT_TRUE(F.rtInfo.hasTraceRayPayload && F.rtInfo.hasCallableData);
+}
+
+TEST_F(ContextTest, SerializingKeepsWhatHasNoField) {
+  Module &M = load(R"(
+    define void @gone() { ret void }
+    define void @f() { ret void }
+    !IGCMetadata = !{!0}
+    !0 = !{!"ModuleMD", !{!"isPrecise", i1 true}, !1, !2}
+    !1 = !{!"compOpt", !{!"NoNaNs", i1 true}, !{!"OptDisable", i1 true}}
+    !2 = !{!"FuncMD", !{!"FuncMDMap[0]", void ()* @gone}, !{!"FuncMDValue[0]"},
+           !{!"FuncMDMap[1]", void ()* @f}, !{!"FuncMDValue[1]", !3, !4, !{!"localSize", i32 64}}}
+    !3 = !{!"rtInfo", !{!"callableShaderType", !"Prologue"}}
+    !4 = !{!"implicitArgInfoList", !{!"implicitArgInfoListVec[0]", !{!"argId", i32 1}},
+           !{!"implicitArgInfoListVec[1]", !{!"argId", i32 15}, !{!"explicitArgNum", i32 7}}})");
+  ModuleMetaData &MD = *Context.getModuleMetaData();
+  MD.compOpt.NoNaNs = false;
+  MD.FuncMD[M.getFunction("f")].implicitArgInfoList = {{15}};
+  M.getFunction("gone")->eraseFromParent();
+  serialize(MD, &M);
+
+  std::string Text = print(M);
+  for (const char *Part :
+       {R"("isPrecise", i1 true)", R"("OptDisable", i1 true)",
+        R"("localSize", i32 64)", R"("Prologue")", R"("explicitArgNum", i32 7)",
+        R"("NoNaNs", i1 false)", "FuncMDMap[0]"})
+    EXPECT_THAT(Text, HasSubstr(Part));
+  for (const char *Part : {R"("NoNaNs", i1 true)", "FuncMDMap[1]", "Vec[1]"})
+    EXPECT_THAT(Text, testing::Not(HasSubstr(Part)));
+  serialize(MD, &M);
+  EXPECT_EQ(print(M), Text);
+}
+
 TEST_F(ContextTest, ErrorReachesTheDriverAndTheProcessGoesOn) {
   Module &M = load(
       "define i5000 @f(i5000 %a) {\n %r = mul i5000 %a, %a\n ret i5000 %r\n}");

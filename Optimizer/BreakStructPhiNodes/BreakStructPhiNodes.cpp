@@ -31,10 +31,8 @@ struct BreakStructPhiNodes : LegacyPass<initializeBreakStructPhiNodesPass> {
 
 } // namespace
 
-void initializeBreakStructPhiNodesPass(PassRegistry &Registry) {
-  registerPass<BreakStructPhiNodes>(Registry, "break-struct-phi-nodes",
-                                    "Split phis of structs and arrays");
-}
+IGC_INITIALIZE_PASS(BreakStructPhiNodes, "break-struct-phi-nodes",
+                    "Split phis of structs and arrays", false, false)
 
 FunctionPass *IGC::createBreakStructPhiNodesPass() {
   return new BreakStructPhiNodes();

@@ -6,7 +6,7 @@
 
 #include "Optimizer/BreakStructPhiNodes/PhiSplitter.h"
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 #include "Optimizer/BreakStructPhiNodes/LeafFinder.h"
 #include "common/IR/Editing.h"
 #include "common/IR/Limits.h"

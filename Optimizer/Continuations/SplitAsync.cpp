@@ -324,9 +324,7 @@ struct SplitAsync : LegacyPass<initializeSplitAsyncPass, ModulePass> {
 
 } // namespace
 
-void initializeSplitAsyncPass(PassRegistry &Registry) {
-  registerPass<SplitAsync>(Registry, "igc-split-async",
-                           "Split functions at suspend points");
-}
+IGC_INITIALIZE_PASS(SplitAsync, "igc-split-async",
+                    "Split functions at suspend points", false, false)
 
 ModulePass *IGC::createSplitAsyncPass() { return new SplitAsync(); }

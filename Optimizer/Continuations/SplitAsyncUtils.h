@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "Compiler/CodeGenPublic.h"
+#include "Compiler/CodeGenContext.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"

@@ -60,11 +60,13 @@ struct IGCLICM : LegacyPass<initializeIGCLICMPass> {
 
 } // namespace
 
-void initializeIGCLICMPass(PassRegistry &Registry) {
-  initializeDominatorTreeWrapperPassPass(Registry);
-  initializeAAResultsWrapperPassPass(Registry);
-  registerPass<IGCLICM>(Registry, "igc-licm",
-                        "Move loop invariants within a register budget");
-}
+IGC_INITIALIZE_PASS_BEGIN(IGCLICM, "igc-licm",
+                          "Move loop invariants within a register budget",
+                          false, false)
+IGC_INITIALIZE_PASS_DEPENDENCY(DominatorTreeWrapperPass)
+IGC_INITIALIZE_PASS_DEPENDENCY(AAResultsWrapperPass)
+IGC_INITIALIZE_PASS_END(IGCLICM, "igc-licm",
+                        "Move loop invariants within a register budget", false,
+                        false)
 
 FunctionPass *IGC::createLICMPass() { return new IGCLICM(); }

@@ -33,14 +33,16 @@ public:
   }
 };
 
-} // namespace
-
 char Pipeline::ID;
+
+IGC_INITIALIZE_PASS(Pipeline, "igc-pipeline",
+                    "Every pass that applies, in a sound order", false, false)
+
+} // namespace
 
 void IGC::initializePasses(PassRegistry &Registry) {
   forEachPass([&](auto Entry) { Entry.Initialize(Registry); });
-  registerPass<Pipeline>(Registry, "igc-pipeline",
-                         "Every pass that applies, in a sound order");
+  initializePipelinePass(Registry);
 }
 
 std::vector<StringRef> IGC::getPassNames() {
@@ -58,14 +60,14 @@ void IGC::addContextWrappers(legacy::PassManagerBase &PM,
 
 void IGC::addStandardPipeline(legacy::PassManagerBase &PM,
                               CodeGenContext &Context) {
-  PassRegistry &Registry = *PassRegistry::getPassRegistry();
-  initializePasses(Registry);
+  initializePasses(*PassRegistry::getPassRegistry());
   addContextWrappers(PM, Context);
   // The new pass manager consults these two by default.
   PM.add(createTypeBasedAAWrapperPass());
   PM.add(createScopedNoAliasAAWrapperPass());
   forEachPass([&](auto Entry) {
+    // Not by name: in a process that also has IGC, a name may be Intel's pass.
     if (Entry.isInPipeline(Context))
-      PM.add(Registry.getPassInfo(Entry.Name)->createPass());
+      PM.add(Entry.Create());
   });
 }

@@ -16,8 +16,9 @@
 namespace IGC {
 
 /// What the registry knows of a pass whose new-PM twin is \p TwinT.
-template <typename TwinT> struct PassEntry {
+template <typename TwinT, auto CreateLegacy> struct PassEntry {
   using Twin = TwinT;
+  static constexpr auto Create = CreateLegacy;
 
   llvm::StringRef Name;
   void (*Initialize)(llvm::PassRegistry &);
@@ -31,36 +32,39 @@ template <typename TwinT> struct PassEntry {
 
 /// Calls \p Visit with the PassEntry of each pass.
 template <typename VisitorT> void forEachPass(VisitorT Visit) {
-  Visit(PassEntry<GenOptLegalizerPass>{"GenOptLegalizer",
-                                       initializeGenOptLegalizerPass});
+  Visit(PassEntry<GenOptLegalizerPass, createGenOptLegalizer>{
+      "GenOptLegalizer", initializeGenOptLegalizerPass});
   // Before divisions are expanded, so that the CPU does them exactly.
-  Visit(PassEntry<DeriveConstantsPass>{
+  Visit(PassEntry<DeriveConstantsPass, createDeriveConstantsPass>{
       "igc-derive-constants", initializeDeriveConstantsPass,
       [](const CodeGenContext &Context) -> bool {
         return Context.getDerivedConstantsOptions().Uniforms &
                DerivedConstantsOptions::Arguments;
       }});
-  Visit(PassEntry<GenUpdateCBPass>{"GenUpdateCB", initializeGenUpdateCBPass});
-  Visit(PassEntry<GenFDIVEmulationPass>{
+  Visit(PassEntry<GenUpdateCBPass, llvm::callDefaultCtor<GenUpdateCB>>{
+      "GenUpdateCB", initializeGenUpdateCBPass});
+  Visit(PassEntry<GenFDIVEmulationPass, createGenFDIVEmulation>{
       "GenFDIVEmulation", initializeGenFDIVEmulationPass,
       [](const CodeGenContext &Context) -> bool {
         return Context.getRegkeys().EmulateFDIV;
       }});
-  Visit(PassEntry<IGC::LICMPass>{"igc-licm", initializeIGCLICMPass});
+  Visit(PassEntry<IGC::LICMPass, createLICMPass>{"igc-licm",
+                                                 initializeIGCLICMPass});
   // After LICM, whose promotion of memory can make a phi of an aggregate.
-  Visit(PassEntry<BreakStructPhiNodesPass>{"break-struct-phi-nodes",
-                                           initializeBreakStructPhiNodesPass});
+  Visit(PassEntry<BreakStructPhiNodesPass, createBreakStructPhiNodesPass>{
+      "break-struct-phi-nodes", initializeBreakStructPhiNodesPass});
   // Before legalization, while a boolean still takes one bit of the frame.
-  Visit(PassEntry<SplitAsyncPass>{"igc-split-async", initializeSplitAsyncPass});
+  Visit(PassEntry<SplitAsyncPass, createSplitAsyncPass>{
+      "igc-split-async", initializeSplitAsyncPass});
   // Before signatures, which gives the routines theirs.
-  Visit(PassEntry<ShareRoutinesPass>{"igc-share-routines",
-                                     initializeShareRoutinesPass});
-  Visit(PassEntry<LegalizeSignaturesPass>{"igc-legalize-signatures",
-                                          initializeLegalizeSignaturesPass});
-  Visit(PassEntry<LegalizationPass>{"igc-legalization",
-                                    initializeLegalizationPass});
-  Visit(PassEntry<VerifyLegalPass>{"igc-verify-legal",
-                                   initializeVerifyLegalPass});
+  Visit(PassEntry<ShareRoutinesPass, createShareRoutinesPass>{
+      "igc-share-routines", initializeShareRoutinesPass});
+  Visit(PassEntry<LegalizeSignaturesPass, createLegalizeSignaturesPass>{
+      "igc-legalize-signatures", initializeLegalizeSignaturesPass});
+  Visit(PassEntry<LegalizationPass, createLegalizationPass>{
+      "igc-legalization", initializeLegalizationPass});
+  Visit(PassEntry<VerifyLegalPass, createVerifyLegalPass>{
+      "igc-verify-legal", initializeVerifyLegalPass});
 }
 
 } // namespace IGC

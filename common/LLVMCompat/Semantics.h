@@ -17,6 +17,9 @@ constexpr bool ShufflesInPoison = LLVM_VERSION_MAJOR >= 17;
 /// LLVM 14 reads out of bounds when it folds a conversion to bfloat.
 constexpr bool FoldsBFloat = LLVM_VERSION_MAJOR > 14;
 
+/// Whether the intrinsics of clang's HLSL constant buffers are known.
+constexpr bool HasHLSLBuffers = LLVM_VERSION_MAJOR >= 22;
+
 /// The promises that an instruction makes, on pain of poison.
 struct PoisonFlags {
   bool NoUnsignedWrap = false;

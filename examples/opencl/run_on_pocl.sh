@@ -14,7 +14,7 @@ cd "$work"
 clang-14 -target spir64 -O2 -cl-std=CL1.2 -c -emit-llvm "$here/shade.cl" -o before.bc
 "$igc_opt" -igc-derive-constants -igc-uniforms=arguments before.bc -o after.bc \
   --kernel-programs=.
-g++ -std=c++17 -ffp-contract=off -I "$here/../.." "$here/host.cpp" \
+g++ -std=c++17 -ffp-contract=off -I "$here/../.." "$here/shade_host.cpp" \
   "$here"/../../Compiler/DerivedConstants/Runtime/*.cpp -lOpenCL -o host
 OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$work ./host before.bc after.bc shade.cb
 

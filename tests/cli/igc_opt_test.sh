@@ -42,6 +42,22 @@ refuses "illegal double" -igc-verify-legal sum.ll
 refuses "illegal double" -igc-verify-legal -platformskl -without=fdiv,fp64 sum.ll
 refuses "Cannot find option named 'fp128'" -without=fp128 sum.ll
 
+# IGC's scripts name its drivers and devices.
+for flag in -ocl --neo -dx10 '--device-id 0x0BD4' -has-emulated-64-bit-insts; do
+  # shellcheck disable=SC2086 # One of them has a value.
+  legalize $flag "$example" | diff - expected || fail "$flag changes the output"
+done
+refuses "'pvc' value invalid" -device-id pvc "$example"
+
+# Up to LLVM 16, there are two kinds of pointer.
+release=$("$igc_opt" --version | grep -oP 'LLVM version \K\d+')
+legalize -opaque-pointers "$example" | grep 'ptr addrspace' >/dev/null || fail "no opaque pointer"
+if ((release <= 16)); then
+  legalize -typed-pointers "$example" | grep -F 'addrspace(1)*' >/dev/null || fail "no typed pointer"
+else
+  legalize -typed-pointers "$example" | diff - expected || fail "-typed-pointers has an effect"
+fi
+
 # Every way of storing it gives the same result.
 "$igc_opt" "$example" -o tint.bc
 sed 's/$/\r/' "$example" >crlf.ll
@@ -60,6 +76,11 @@ BUILD_WORKING_DIRECTORY=$PWD/caller "$igc_opt" only_here.bc -o copy.bc
 
 "$igc_opt" --help >help
 grep -q -- --igc-legalization help || fail "--help lacks a pass"
+grep -q '^IGC target and shader:' help || fail "--help has no groups"
+read -ra example_flags < <(sed -n 's/^  igc_opt //p' help)
+cp "$example" kernel.ll
+"$igc_opt" "${example_flags[@]}"
+[[ -s kernel.bc ]] || fail "the example in --help writes nothing"
 (($(wc -l <help) < 100)) || fail "--help shows LLVM's flags"
 
 head -c 400 tint.bc >cut.bc

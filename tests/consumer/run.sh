@@ -1,18 +1,16 @@
 #!/usr/bin/env bash
-# Builds and runs a driver from outside the checkout, in each supported way.
+# Builds and runs a driver from outside the checkout, in each way that Bazel has.
 #
 # usage: tests/consumer/run.sh [TEST...]
-# It needs git, cmake, g++ and Debian's llvm-14-dev. Set IGC_DISK_CACHE to keep
+# It needs git, g++ and Debian's llvm-14-dev. Set IGC_DISK_CACHE to keep
 # what it compiles from one run to the next.
 set -euo pipefail
 
-root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
-here=$root/tests/consumer
-# shellcheck source=tests/integration/expect.sh
-source "$root/tests/integration/expect.sh"
+# shellcheck source=tests/consumer/suite.sh
+source "$(dirname "${BASH_SOURCE[0]}")/suite.sh"
 
 all_tests=(local_repository interface shader_cache git_repository http_archive
-  bzlmod own_llvm llvm_settings without_apt cmake)
+  bzlmod own_llvm llvm_settings without_apt)
 
 # The tests take turns in one workspace, and so fetch the compiler once. Each
 # still gets @igc in its own way.
@@ -63,16 +61,6 @@ use_workspace() {
   echo "$text" >WORKSPACE
 }
 
-# usage: check_driver PATH LLVM_VERSION
-check_driver() {
-  local run=("$1" "$here/driver/light.ll")
-  expect_output "; LLVM $2" "${run[@]}"
-  expect_no_output alloca "${run[@]}"
-  expect_no_output 'select i1 %is.inside, i1' "${run[@]}"
-  expect_output GenISA.RuntimeValue "${run[@]}"
-  expect_output '; derived: 0x40000000' "${run[@]}" # 18 / 3^2
-}
-
 test_local_repository() {
   use_workspace local_repository
   build $precompile //driver
@@ -87,8 +75,10 @@ test_git_repository() {
   "${git[@]}" -c user.name=test -c user.email= commit --quiet --message=Sources
   use_workspace git_repository \
     COMMIT "$("${git[@]}" rev-parse HEAD)" REMOTE "file://$repository"
-  build $precompile //driver
+  build $precompile //driver @igc//tools:igc_opt
   check_driver bazel-bin/driver/driver 17
+  expect_no_output shufflevector bazel-bin/external/igc/tools/igc_opt \
+    -igc-pipeline -S "$root/examples/opencl/tint.ll"
 }
 
 test_http_archive() {
@@ -188,7 +178,10 @@ test_interface() {
   use_workspace local_repository
   bazel query --noenable_bzlmod --noshow_progress \
     'visible(//driver, @igc//...)' >"$scratch/public"
-  diff "$here/public_targets.txt" <(LC_ALL=C sort "$scratch/public") ||
+  # Each pinned release adds its own.
+  sed -n 's|^build:llvm\([0-9]*\).*|@igc//third_party/llvm:v\1|p' \
+    "$root/third_party/llvm/configs.bazelrc" >"$scratch/releases"
+  diff <(sort -u "$here/public_targets.txt" "$scratch/releases") <(sort "$scratch/public") ||
     fail "the public targets are not those in public_targets.txt"
 
   mkdir -p intruder
@@ -236,59 +229,13 @@ test_shader_cache() {
   expect_error shaders/broken.ll:1 build $precompile //shaders:compiled
 }
 
-test_cmake() {
-  local prefix="$scratch/some where/igc"
-  mkdir -p "${prefix%/*}"
-  (
-    cd "$root"
-    tools/bazel build --config=llvm14 -c opt --noshow_progress //tools/package
-    tar --extract --file=bazel-bin/tools/package/igc.tar.gz --directory="${prefix%/*}"
-  )
-
-  local kernel=$prefix/share/igc/tint.ll shader=$prefix/share/igc/lighting.ll
-  expect_output spir_kernel "$prefix/bin/igc_opt" -igc-pipeline -S "$kernel"
-  "$prefix/bin/igc_check" -igc-legalization "$kernel"
-  expect_output GenISA.RuntimeValue "$prefix/bin/igc_opt" -inputps \
-    -igc-pipeline -S --cb-program="$scratch/lighting.cb" "$shader"
-  "$prefix/bin/igc_fold" --dump "$scratch/lighting.cb" >/dev/null
-  expect_output "$prefix/" grep libLLVM <(ldd "$prefix/bin/igc_opt")
-  $debian_llvm/bin/opt -load-pass-plugin "$prefix/lib/libigc_plugin.so" \
-    -passes=igc-pipeline -disable-output "$shader"
-
-  cmake --log-level=WARNING -S driver -B "$scratch/cmake" \
-    -DCMAKE_PREFIX_PATH="$prefix;$debian_llvm"
-  cmake --build "$scratch/cmake"
-  check_driver "$scratch/cmake/driver" 14
-
-  # No header needs one that was left out.
-  find "$prefix/include/igc" -type f -printf '#include "%P"\n' |
-    g++ -std=c++17 -fsyntax-only -I"$prefix/include/igc" \
-      -isystem $debian_llvm/include -xc++ -
-}
-
 main() {
   trap clean_up EXIT
   mkdir "$workspace"
   cp -R "$here/driver" "$here/shaders" "$workspace"
   copy_sources
   cd "$workspace"
-
-  local name status failed=0 tests=("${@:-${all_tests[@]}}")
-  for name in "${tests[@]}"; do
-    SECONDS=0
-    # In the condition of an `if`, the test would carry on past an error.
-    set +e
-    (set -e && "test_$name")
-    status=$?
-    set -e
-    if ((status == 0)); then
-      echo "consumer $name: PASSED in ${SECONDS}s"
-    else
-      echo "consumer $name: FAILED in ${SECONDS}s"
-      failed=$((failed + 1))
-    fi
-  done
-  ((failed == 0))
+  run_tests "${@:-${all_tests[@]}}"
 }
 
 main "$@"

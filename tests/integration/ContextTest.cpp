@@ -5,6 +5,7 @@
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/PassInfo.h"
 
 #include "gmock/gmock.h"
 
@@ -42,6 +43,21 @@ TEST(ContextTest, CapabilitiesOfAnotherGpuDecideWhatIsLegal) {
   EXPECT_THAT(compileFor(Gpu), Not(HasSubstr("fdiv float %x, %y")));
   Gpu.HasFDiv = true;
   EXPECT_THAT(compileFor(Gpu), HasSubstr("fdiv float %x, %y"));
+}
+
+// Intel's library registers its passes under the same names as ours.
+TEST(ContextTest, PipelineHasOurPassesWhoeverHasTheirNames) {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  initializePasses(Registry);
+  static char ID;
+  static const PassInfo Intels("VISA Legalizer", "igc-legalization", &ID,
+                               nullptr, false, false);
+  EXPECT_EXIT(
+      {
+        Registry.registerPass(Intels);
+        std::_Exit(StringRef(compileFor({})).contains("fdiv float %x, %y"));
+      },
+      testing::ExitedWithCode(0), "");
 }
 
 TEST(ContextTest, ErrorWaitsInTheContextAndTheNextShaderCompiles) {

@@ -59,7 +59,7 @@ test_legacy_pass_manager() {
 test_beside_the_hosts_flags() {
   local ours
   ours=$("$opt" -load "$plugin" --help |
-    sed -n '/^IGC options:/,/^[A-Z]/s/^ *--\([a-z0-9-]*\).*/\1/p' | xargs)
+    awk -F '[ =<]+' '/^[A-Z]/ { is_ours = /^IGC/ } is_ours && /^ +--/ { print substr($2, 3) }' | xargs)
   [[ "$ours" == *preserve-nan* ]] || fail "the plugin's flags are only: $ours"
   local run=(env "HOST_FLAGS=$ours platformskl" "$opt"
     -load "$PWD/tests/integration/libhost_flags.so" -load "$plugin" "${load[@]}"

@@ -13,15 +13,12 @@ from opencl import Runtime
 SPIRV_PACKAGES = ("llvm-14", "llvm-spirv-14", "spirv-tools")
 TOOL_SECONDS = 120
 
-# PoCL has LLVM 15. Its parser gives intrinsics this attribute again.
-TO_LLVM_14 = r"/^attributes #/s/ nocallback\b//"
 
-
-def pass_command(igc_opt: Path, runtime: Runtime, flags: Sequence[str]) -> str:
+def pass_command(igc_opt: Path, flags: Sequence[str]) -> str:
     """Returns a shell command that reads $1, and writes $2 and its messages beside it."""
     limit = ["timeout", "--verbose", "--foreground", str(TOOL_SECONDS)]
-    tool = shlex.join([*limit, str(igc_opt), "-S", *runtime.reader_flags, *flags])
-    return f'sed {shlex.quote(TO_LLVM_14)} "$1" | {tool} >"$2" 2>"$2.log"'
+    tool = shlex.join([*limit, str(igc_opt), "-S", *flags])
+    return f'{tool} <"$1" >"$2" 2>"$2.log"'
 
 
 def summarize(messages: str) -> str:
@@ -68,7 +65,7 @@ class Examiner:
         key = hashlib.sha256(before.read_bytes()).digest()
         if key not in self.round_trips:
             plain = before.with_suffix(".plain.ll")
-            command = ["sh", "-c", pass_command(self.igc_opt, self.runtime, ()), "sh"]
+            command = ["sh", "-c", pass_command(self.igc_opt, ()), "sh"]
             done = subprocess.run([*command, before, plain], check=False)
             self.round_trips[key] = plain.read_bytes() if done.returncode == 0 else None
         return self.round_trips[key]

@@ -17,8 +17,8 @@ class Runtime:
     launcher: tuple[str, ...]
     settings: Mapping[str, str]
     hook_stage: str
-    # What igc_opt needs to read this runtime's modules.
-    reader_flags: tuple[str, ...]
+    # The major version of its LLVM, whose text igc_opt must read and write.
+    llvm: int
     has_spir_triple: bool
 
 
@@ -28,7 +28,7 @@ OCLGRIND = Runtime(
     launcher=("oclgrind",),
     settings={"OCLGRIND_NUM_THREADS": "1"},
     hook_stage="frontend",
-    reader_flags=(),
+    llvm=14,
     has_spir_triple=True,
 )
 POCL = Runtime(
@@ -42,7 +42,7 @@ POCL = Runtime(
         "POCL_WORK_GROUP_SPECIALIZATION": "0",
     },
     hook_stage="codegen",
-    reader_flags=("-opaque-pointers",),
+    llvm=15,
     has_spir_triple=False,
 )
 

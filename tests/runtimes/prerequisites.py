@@ -36,9 +36,8 @@ def build_hook(folder: Path) -> Path:
     return hook
 
 
-def build_igc_opt() -> Path:
-    """Builds for LLVM 14, whose text both runtimes read."""
-    flags = ["--config=llvm14", "-c", "opt"]
+def build_igc_opt(llvm: int) -> Path:
+    flags = [f"--config=llvm{llvm}", "-c", "opt"]
     subprocess.run([ROOT / "tools/bazel", "build", *flags, "//tools:igc_opt"], cwd=ROOT, check=True)
     return (ROOT / "bazel-bin/tools/igc_opt").resolve()
 

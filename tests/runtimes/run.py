@@ -50,6 +50,13 @@ def path(text: str) -> Path:
     return Path(text).absolute()
 
 
+def tool(text: str) -> tuple[int, Path]:
+    llvm, _, file = text.partition("=")
+    if not llvm.isdigit() or not file:
+        raise argparse.ArgumentTypeError(f"expected a version and a path, as in 15={text}")
+    return int(llvm), path(file)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -59,7 +66,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--suite", action="append", choices=[s.name for s in SUITES], help="run just this suite")
     add("--only", type=regex, default="", metavar="REGEX", help="run the tests whose names match")
     add("--precisions", type=positive, metavar="N", help="run CLBlast's first N precisions only")
-    add("--igc-opt", type=path, metavar="PATH", help="use this LLVM 14 build of the tool")
+    add("--igc-opt", type=tool, action="append", default=[], metavar="N=PATH", help="use this build for LLVM N")
     add("--flags", type=flags, action="append", help="use --flags='...' as the configuration")
     add("--cache", type=path, metavar="FOLDER", help="reuse the results without the passes")
     add("--keep", type=path, metavar="FOLDER", help="save the modules and logs of each failure")
@@ -81,9 +88,11 @@ def choose_suites(arguments: argparse.Namespace) -> list[Suite]:
 
 def repeat_command(arguments: argparse.Namespace) -> list[str]:
     command = [sys.argv[0]]
-    for option in ("igc_opt", "precisions", "timeout"):
+    for llvm, file in arguments.igc_opt:
+        command += ["--igc-opt", f"{llvm}={file}"]
+    for option in ("precisions", "timeout"):
         if value := getattr(arguments, option):
-            command += [f"--{option.replace('_', '-')}", str(value)]
+            command += [f"--{option}", str(value)]
     return command
 
 
@@ -122,15 +131,18 @@ def main() -> int:
     ]
     if not work:
         raise SetupError(f"no test's name matches {arguments.only.pattern}")
-    igc_opt = arguments.igc_opt or build_igc_opt()
-    for configuration in sorted({line for suite, _ in work for line in suite.configurations}):
-        check_flags(igc_opt, configuration)
+    igc_opts: dict[int, Path] = dict(arguments.igc_opt)
+    uses = {(suite.runtime.llvm, line) for suite, _ in work for line in suite.configurations}
+    for llvm, configuration in sorted(uses):
+        if llvm not in igc_opts:
+            igc_opts[llvm] = build_igc_opt(llvm)
+        check_flags(igc_opts[llvm], configuration)
 
     with tempfile.TemporaryDirectory(prefix="igc-runtimes-") as name:
         scratch = Path(name)
         baselines = Baselines(arguments.cache or scratch / "baselines", versions)
         hook = build_hook(scratch)
-        runner = Runner(igc_opt, hook, baselines, scratch, arguments.keep, arguments.timeout)
+        runner = Runner(igc_opts, hook, baselines, scratch, arguments.keep, arguments.timeout)
         return 0 if print_verdict(run_all(runner, work, arguments)) else 1
 
 

@@ -45,7 +45,8 @@ class VerdictTest(unittest.TestCase):
         return output
 
     def judge(self, status: int, suite: str, flags: str, *more: str) -> str:
-        paths = ["--igc-opt", f"{self.folder}/igc_opt", "--cache", f"{self.folder}/cache"]
+        paths = [f"--igc-opt={llvm}={self.folder}/igc_opt" for llvm in (14, 15)]
+        paths += ["--cache", f"{self.folder}/cache"]
         selection = ["--suite", f"piglit-{suite}", "--only", "switch-case", f"--flags={flags}"]
         return self.expect(status, RUN, *paths, *selection, *more)
 

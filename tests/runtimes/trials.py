@@ -5,6 +5,7 @@ import shlex
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +46,8 @@ def find_regressions(before: Outcome, after: Outcome) -> list[str]:
 
 @dataclass(frozen=True)
 class Runner:
-    igc_opt: Path
+    # For each major version of LLVM.
+    igc_opts: Mapping[int, Path]
     hook: Path
     baselines: Baselines
     scratch: Path
@@ -55,7 +57,7 @@ class Runner:
     def run(self, suite: Suite, test: Test) -> list[Trial]:
         seconds = self.timeout_seconds or test.timeout_seconds
         baseline = self.baselines.get(suite, test, seconds)
-        examiner = Examiner(self.igc_opt, suite.runtime)
+        examiner = Examiner(self.igc_opts[suite.runtime.llvm], suite.runtime)
         trials = []
         for flags in suite.configurations:
             counts = Counter(tests=1, **count_passes(baseline.outcome, "without"))
@@ -71,7 +73,7 @@ class Runner:
         with tempfile.TemporaryDirectory(dir=self.scratch) as name:
             folder = Path(name)
             baseline.share_front_end(folder)
-            command = pass_command(self.igc_opt, runtime, shlex.split(trial.flags))
+            command = pass_command(self.igc_opts[runtime.llvm], shlex.split(trial.flags))
             settings = hook_settings(self.hook, runtime, command, folder)
             outcome = run_test(trial.test, runtime, folder, seconds, settings)
             findings = examiner.examine(folder)

@@ -13,6 +13,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
@@ -21,6 +22,12 @@
 using namespace llvm;
 
 namespace IGC {
+
+/// tests/releases.sh chooses the kind of pointer with these.
+[[maybe_unused]] static const bool HasReadFlags = [] {
+  const char *Name = "test";
+  return cl::ParseCommandLineOptions(1, &Name, "", nullptr, "IGC_LLVM_FLAGS");
+}();
 
 Transform
 legacyPipeline(std::function<void(legacy::PassManagerBase &)> AddPasses) {

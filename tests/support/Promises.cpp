@@ -2,6 +2,7 @@
 
 #include "tests/support/Promises.h"
 
+#include "common/LLVMCompat/IR.h"
 #include "common/LLVMCompat/Semantics.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"

@@ -3,7 +3,7 @@
 #include "tools/check/GivenFlags.h"
 
 #include "tools/check/execute/Memory.h"
-#include "tools/driver/ContextFlags.h"
+#include "tools/driver/CommandLine.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
@@ -15,20 +15,19 @@ using namespace llvm;
 namespace IGC::check {
 
 static cl::list<std::string>
-    Arguments("arg", cl::value_desc("name=value"), cl::cat(getFlagCategory()),
+    Arguments("arg", cl::value_desc("name=value"), cl::cat(getToolFlags()),
               cl::desc("Fix an argument, by its name or its position from 0: "
                        "n=64, 2=0.5, v=1,2,3,4, or p=@file for memory"));
 static cl::list<unsigned>
     GlobalSize("global-size", cl::CommaSeparated, cl::value_desc("x,y,z"),
-               cl::cat(getFlagCategory()),
+               cl::cat(getToolFlags()),
                cl::desc("Work-items in a launch, of which one group runs"));
 static cl::list<unsigned> LocalSize("local-size", cl::CommaSeparated,
                                     cl::value_desc("x,y,z"),
-                                    cl::cat(getFlagCategory()),
+                                    cl::cat(getToolFlags()),
                                     cl::desc("Work-items in a work-group"));
 static cl::opt<unsigned>
-    BufferBytes("buffer-size", cl::value_desc("bytes"),
-                cl::cat(getFlagCategory()),
+    BufferBytes("buffer-size", cl::value_desc("bytes"), cl::cat(getToolFlags()),
                 cl::desc("Memory behind a pointer argument in a file (default "
                          "as much as it needs)"));
 

@@ -24,7 +24,7 @@ namespace {
 
 enum class Engine { Interpreter, Both };
 
-cl::cat Own(getFlagCategory());
+cl::cat Own(getToolFlags());
 
 cl::opt<std::string> InputPath(cl::Positional, cl::desc("<.ll or .bc file>"),
                                Own);
@@ -277,7 +277,8 @@ static void warnIfIgnored(const cl::Option &Flag) {
 int main(int Argc, char **Argv) {
   parseCommandLine(Argc, Argv,
                    "Runs functions on the CPU before and after passes, and "
-                   "compares what they do.\n");
+                   "compares what\nthey do. For example:\n\n"
+                   "  igc_check -igc-pipeline -platformdg2 kernel.ll\n");
   bool IsRandom = NumPrograms.getNumOccurrences();
   if (IsRandom == !InputPath.empty())
     return reportFailure("give either a file or --random=N");

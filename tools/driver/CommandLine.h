@@ -11,14 +11,20 @@
 namespace llvm {
 class Module;
 class PassInfo;
+namespace cl {
+class OptionCategory;
+} // namespace cl
 } // namespace llvm
 
 namespace IGC {
 
 class CodeGenContext;
 
-/// Registers every pass, and then does as parseFlags does.
-/// `--help` shows only the flags in getFlagCategory().
+/// The group of `--help` for a tool's own flags.
+llvm::cl::OptionCategory &getToolFlags();
+
+/// Registers every pass, and then does as parseFlags does. `--help` leaves out
+/// most of LLVM's flags.
 void parseCommandLine(int Argc, char **Argv, const char *Overview);
 
 /// The passes that the command line names, in its order.

@@ -9,8 +9,13 @@
 using namespace llvm;
 using namespace IGC;
 
-cl::OptionCategory &IGC::getFlagCategory() {
-  static cl::OptionCategory Category("IGC options");
+cl::OptionCategory &IGC::getTargetFlags() {
+  static cl::OptionCategory Category("IGC target and shader");
+  return Category;
+}
+
+cl::OptionCategory &IGC::getPassFlags() {
+  static cl::OptionCategory Category("IGC pass settings");
   return Category;
 }
 
@@ -24,10 +29,23 @@ StringRef IGC::nameFlag(const Twine &Wanted) {
 
 namespace {
 
+/// Takes one line of the help, where LLVM's parser takes one for each value.
+template <typename T> struct BriefParser : cl::parser<T> {
+  using cl::parser<T>::parser;
+
+  void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
+    std::string Usage =
+        (Flag.hasArgStr() ? "  --" + Flag.ArgStr + "=<" + Flag.ValueStr + ">"
+                          : "  --" + Flag.ValueStr)
+            .str();
+    outs() << Usage;
+    cl::Option::printHelpStr(Flag.HelpStr, Width, Usage.size() + 3);
+  }
+};
+
 /// Makes a flag of each row in the table of platforms.
-class PlatformParser : public cl::parser<const KnownPlatform *> {
-public:
-  using parser::parser;
+struct PlatformParser : BriefParser<const KnownPlatform *> {
+  using BriefParser::BriefParser;
 
   void initialize() {
     for (const KnownPlatform &Row : getKnownPlatforms())
@@ -35,17 +53,16 @@ public:
   }
 
   void printOptionInfo(const cl::Option &Flag, size_t Width) const override {
-    std::string Help = Flag.HelpStr.str();
+    BriefParser::printOptionInfo(Flag, Width);
+    outs().indent(4);
     for (const KnownPlatform &Row : getKnownPlatforms())
-      Help += (" " + Twine(Row.Name)).str();
-    outs() << "  --platform<name>";
-    cl::Option::printHelpStr(Help, Width, 21);
+      outs() << ' ' << Row.Name;
+    outs() << '\n';
   }
 };
 
-class BackEndParser : public cl::parser<const BackEnd *> {
-public:
-  using parser::parser;
+struct BackEndParser : BriefParser<const BackEnd *> {
+  using BriefParser::BriefParser;
 
   void initialize() {
     for (const BackEnd &Known : BackEnd::getKnown())
@@ -77,23 +94,25 @@ public:
 };
 
 enum class Stepping : unsigned short {
-  A = REVISION_A0,
-  B = REVISION_B,
-  C = REVISION_C,
-  D = REVISION_D,
+  A = fmid::REVISION_A0,
+  B = fmid::REVISION_B,
+  C = fmid::REVISION_C,
+  D = fmid::REVISION_D,
 };
 
 cl::opt<const KnownPlatform *, false, PlatformParser>
-    Platform(cl::desc("Platform (default tgllp):"), cl::ZeroOrMore,
-             cl::cat(getFlagCategory()));
+    Platform(cl::desc("The GPU (default tgllp), one of:"),
+             cl::value_desc("platform<name>"), cl::ZeroOrMore,
+             cl::cat(getTargetFlags()));
 
 cl::opt<const BackEnd *, false, BackEndParser>
-    Back(nameFlag("backend"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
-         cl::desc("The back end that the output is for (default igc). Once it "
-                  "is named, what cannot be lowered for it is an error"));
+    Back(nameFlag("backend"), cl::ZeroOrMore, cl::cat(getTargetFlags()),
+         cl::value_desc("name"),
+         cl::desc("What the output is for: igc (default), llvm or spirv.\n"
+                  "Once named, what it cannot take is an error"));
 
 cl::list<const KnownCapability *, bool, CapabilityParser>
-    Added(nameFlag("with"), cl::CommaSeparated, cl::cat(getFlagCategory()),
+    Added(nameFlag("with"), cl::CommaSeparated, cl::cat(getTargetFlags()),
           cl::desc("Capabilities to add to the platform's"));
 
 /// The help lists the names once.
@@ -107,20 +126,23 @@ struct UnlistedCapabilityParser : CapabilityParser {
 };
 
 cl::list<const KnownCapability *, bool, UnlistedCapabilityParser>
-    Removed(nameFlag("without"), cl::CommaSeparated, cl::cat(getFlagCategory()),
+    Removed(nameFlag("without"), cl::CommaSeparated, cl::cat(getTargetFlags()),
             cl::desc("Those to take away, even if they are added"));
 
-cl::opt<Stepping>
-    Revision(nameFlag("rev-id"), cl::desc("Stepping of the platform"),
-             cl::ZeroOrMore, cl::init(Stepping::A), cl::cat(getFlagCategory()),
+cl::opt<Stepping, false, BriefParser<Stepping>>
+    Revision(nameFlag("rev-id"), cl::desc("The GPU's stepping (default A)"),
+             cl::value_desc("A|B|C|D"), cl::ZeroOrMore, cl::init(Stepping::A),
+             cl::cat(getTargetFlags()),
              cl::values(clEnumValN(Stepping::A, "A", "the default"),
                         clEnumValN(Stepping::B, "B", "the second"),
                         clEnumValN(Stepping::C, "C", "the third"),
                         clEnumValN(Stepping::D, "D", "the fourth")));
 
-cl::opt<ShaderType> Input(
-    cl::desc("Kind of shader:"), cl::ZeroOrMore,
-    cl::init(ShaderType::OPENCL_SHADER), cl::cat(getFlagCategory()),
+cl::opt<ShaderType, false, BriefParser<ShaderType>> Input(
+    cl::desc("The kind of shader: ocl (default), vs, hs, ds, gs,\ntask, mesh, "
+             "ps, cs or rt"),
+    cl::value_desc("input<kind>"), cl::ZeroOrMore,
+    cl::init(ShaderType::OPENCL_SHADER), cl::cat(getTargetFlags()),
     cl::values(
         clEnumValN(ShaderType::OPENCL_SHADER, nameFlag("inputocl"),
                    "OpenCL (default)"),
@@ -138,26 +160,27 @@ cl::opt<ShaderType> Input(
 
 cl::list<std::string, bool, RegkeyParser>
     RegkeyLists(nameFlag("regkey"), cl::value_desc("key[=value],..."),
-                cl::desc("Set regkeys"), cl::cat(getFlagCategory()));
+                cl::desc("Set regkeys"), cl::cat(getTargetFlags()));
 
-cl::opt<bool> PreserveNaN(
-    nameFlag("preserve-nan"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
-    cl::desc("Whether compares respect NaNs (default: unless the module's "
-             "options rule NaNs out)"));
+cl::opt<bool>
+    PreserveNaN(nameFlag("preserve-nan"), cl::ZeroOrMore,
+                cl::cat(getTargetFlags()),
+                cl::desc("Whether compares respect NaNs (default: unless\n"
+                         "the module's options rule NaNs out)"));
 
 cl::opt<bool> RetainDenormals(nameFlag("retain-denormals"), cl::ZeroOrMore,
                               cl::desc("Keep denormals of every float type"),
-                              cl::cat(getFlagCategory()));
+                              cl::cat(getTargetFlags()));
 
 cl::opt<unsigned> RegisterBudget(
     nameFlag("igc-licm-budget"), cl::ZeroOrMore, cl::value_desc("dwords"),
     cl::desc("Live dwords for each lane (default: by SIMD width)"),
-    cl::cat(getFlagCategory()));
+    cl::cat(getPassFlags()));
 
 using Spelling = DerivedConstantsOptions::Spelling;
 
 cl::list<Spelling> Uniforms(
-    nameFlag("igc-uniforms"), cl::CommaSeparated, cl::cat(getFlagCategory()),
+    nameFlag("igc-uniforms"), cl::CommaSeparated, cl::cat(getPassFlags()),
     cl::desc("What derived constants are made from (default buffers)"),
     cl::values(
         clEnumValN(Spelling::Buffers, "buffers", "direct constant buffers"),
@@ -180,37 +203,37 @@ template <unsigned Most> struct BoundedParser : cl::parser<unsigned> {
 
 cl::opt<unsigned, false, BoundedParser<MaxDerivedDwords>> PayloadDwords(
     nameFlag("igc-payload-dwords"), cl::ZeroOrMore, cl::init(MaxDerivedDwords),
-    cl::value_desc("N"), cl::cat(getFlagCategory()),
+    cl::value_desc("N"), cl::cat(getPassFlags()),
     cl::desc("The size of the payload for derived constants (default 128)"));
 
 cl::opt<unsigned> LeastGain(
     nameFlag("igc-least-gain"), cl::ZeroOrMore, cl::init(1),
-    cl::value_desc("cost"), cl::cat(getFlagCategory()),
+    cl::value_desc("cost"), cl::cat(getPassFlags()),
     cl::desc(
         "The additions that a dword of the payload must save (default 1)"));
 
 cl::list<unsigned, bool, BoundedParser<NumConstantBuffers - 1>> Readable(
     nameFlag("igc-readable-buffers"), cl::CommaSeparated,
-    cl::value_desc("slot,..."), cl::cat(getFlagCategory()),
+    cl::value_desc("slot,..."), cl::cat(getPassFlags()),
     cl::desc("The constant buffers that the CPU may read (default all)"));
 
 cl::opt<unsigned, false, BoundedParser<(1 << 24) - 1>> FrameSpace(
     nameFlag("igc-frame-addrspace"), cl::ZeroOrMore, cl::value_desc("N"),
-    cl::cat(getFlagCategory()),
+    cl::cat(getPassFlags()),
     cl::desc("Where frames are; they then come from __igc_get_frame"));
 
 cl::opt<bool>
     SplitsCallers(nameFlag("igc-split-callers"), cl::ZeroOrMore,
-                  cl::cat(getFlagCategory()),
+                  cl::cat(getPassFlags()),
                   cl::desc("Also split the callers of functions that suspend"));
 
 cl::opt<bool> CopiesPayloads(
-    nameFlag("igc-copy-payloads"), cl::ZeroOrMore, cl::cat(getFlagCategory()),
+    nameFlag("igc-copy-payloads"), cl::ZeroOrMore, cl::cat(getPassFlags()),
     cl::desc("A suspend call is done with its allocas when it returns"));
 
 cl::list<std::string> Repeatable(
     nameFlag("igc-repeat-calls"), cl::CommaSeparated,
-    cl::value_desc("function,..."), cl::cat(getFlagCategory()),
+    cl::value_desc("function,..."), cl::cat(getPassFlags()),
     cl::desc("Functions that may be called again after a suspend point"));
 
 } // namespace
@@ -251,8 +274,8 @@ ContextSettings IGC::getSettingsFromFlags() {
   Settings.Type = Input;
   if (const KnownPlatform *Row = Platform)
     Settings.Platform =
-        PLATFORM{Row->Product, Row->Core,
-                 static_cast<unsigned short>(Revision.getValue())};
+        fmid::PLATFORM{Row->Product, Row->Core,
+                       static_cast<unsigned short>(Revision.getValue())};
   for (const KnownCapability *Row : Added)
     Settings.Platform = Settings.Platform.with(Row->Member);
   for (const KnownCapability *Row : Removed)

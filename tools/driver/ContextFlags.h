@@ -12,8 +12,9 @@ class OptionCategory;
 
 namespace IGC {
 
-/// The category that `--help` shows.
-llvm::cl::OptionCategory &getFlagCategory();
+/// The groups of `--help`. Their names tell them from a host's own.
+llvm::cl::OptionCategory &getTargetFlags();
+llvm::cl::OptionCategory &getPassFlags();
 
 /// Returns \p Wanted, with `igc-` before it if the host has such a flag, as
 /// Intel's library has -preserve-nan. LLVM aborts on two flags of one name.

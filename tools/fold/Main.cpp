@@ -177,7 +177,9 @@ int main(int Argc, char **Argv) {
     BufferFlags.push_back(std::make_unique<BufferFlag>(I));
   cl::HideUnrelatedOptions(Category);
   parseFlags(Argc, Argv,
-             "Evaluates a derived-constants program, one dword a line\n");
+             "Evaluates a derived-constants program, one dword a line.\n"
+             "To see what it computes:\n\n"
+             "  igc_fold --dump shader.cb\n");
 
   std::unique_ptr<MemoryBuffer> File = readFile(ProgramPath);
   if (Dump)

@@ -1,10 +1,10 @@
 // UniformsTest.cpp - Each spelling of a uniform, and the driver's policy.
 
 #include "Compiler/DerivedConstants/tests/TestShader.h"
+#include "common/LLVMCompat/Semantics.h"
 #include "examples/uniforms/ScalarBuffers.h"
 
 #include "llvm/ADT/bit.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include "gmock/gmock.h"
@@ -114,8 +114,6 @@ TEST(UniformsTest, OtherRawLoadsStay) {
   }
 }
 
-// Older releases cannot read what clang writes.
-#if LLVM_VERSION_MAJOR >= 22
 std::string makeHLSL(unsigned Space, unsigned Register) {
   return formatv(R"(
     target triple = "dxilv1.6-pc-shadermodel6.6-library"
@@ -149,6 +147,8 @@ std::string makeHLSL(unsigned Space, unsigned Register) {
 }
 
 TEST(UniformsTest, ClangsMembersAreAtTheirOffsetsInTheirRegister) {
+  if (!compat::HasHLSLBuffers)
+    GTEST_SKIP() << "this release cannot read what clang writes";
   TestShader Shader(makeHLSL(0, 0));
   Shader.derive({Options::HLSL});
   ASSERT_TRUE(Shader.runUnchecked());
@@ -164,6 +164,8 @@ TEST(UniformsTest, ClangsMembersAreAtTheirOffsetsInTheirRegister) {
 }
 
 TEST(UniformsTest, HLSLsIntegerFunctionsKeepTheirSigns) {
+  if (!compat::HasHLSLBuffers)
+    GTEST_SKIP() << "this release cannot read what clang writes";
   TestShader Shader(wrapInFunction(R"(
     %a = CB(i32, 0, 0)
     %signed = call i32 @llvm.dx.sclamp(i32 %a, i32 1, i32 9)
@@ -177,13 +179,14 @@ TEST(UniformsTest, HLSLsIntegerFunctionsKeepTheirSigns) {
 }
 
 TEST(UniformsTest, ClangsBufferNeedsOneOfTheFirstRegisters) {
+  if (!compat::HasHLSLBuffers)
+    GTEST_SKIP() << "this release cannot read what clang writes";
   for (const std::string &Text : {makeHLSL(1, 0), makeHLSL(0, 15)}) {
     TestShader Shader(Text);
     Shader.derive({Options::HLSL});
     EXPECT_FALSE(Shader.runUnchecked());
   }
 }
-#endif
 
 TEST(UniformsTest, DriverAddsScalarBufferLoads) {
   TestShader Shader(R"(

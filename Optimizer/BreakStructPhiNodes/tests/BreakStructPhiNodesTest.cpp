@@ -1,6 +1,7 @@
 // BreakStructPhiNodesTest.cpp - Runs aggregate phis before and after the split.
 
 #include "Optimizer/BreakStructPhiNodes/BreakStructPhiNodes.h"
+#include "lib/Target/LLVMIR/LLVMPasses.h"
 #include "tests/support/PassTest.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -229,7 +230,7 @@ TEST_F(BreakStructPhiNodesTest, NewPassManagerKeepsWhatItClaims) {
     Function &F = *M.getFunction("f");
     size_t Blocks = F.size();
     FunctionAnalysisManager Analyses;
-    PreservedAnalyses Kept = BreakStructPhiNodesPass().run(F, Analyses);
+    PreservedAnalyses Kept = llvm::BreakStructPhiNodesPass().run(F, Analyses);
     EXPECT_EQ(Kept.allAnalysesInSetPreserved<CFGAnalyses>(),
               F.size() == Blocks);
     return !Kept.areAllPreserved();

@@ -3,6 +3,7 @@
 #include "Optimizer/Loops/LoopUtils.h"
 #include "tests/support/PassTest.h"
 
+#include "common/LLVMCompat/IR.h"
 #include "common/LLVMCompat/Motion.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"

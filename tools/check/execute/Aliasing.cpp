@@ -2,6 +2,8 @@
 
 #include "tools/check/execute/Aliasing.h"
 
+#include "common/LLVMCompat/IR.h"
+
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
