@@ -102,7 +102,9 @@ private:
 /// The pass as `-igc-legalization` names it: it preserves NaNs unless the
 /// module's options rule them out.
 llvm::FunctionPass *createLegalizationPass();
+/// Undoes the odd widths that GVN and SROA make. It needs no context.
 llvm::FunctionPass *createGenOptLegalizer();
+/// Expands divisions on any platform, in every function, listed or not.
 llvm::FunctionPass *createGenFDIVEmulation();
 
 /// The same three for the new pass manager.
