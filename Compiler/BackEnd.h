@@ -2,7 +2,8 @@
 //
 // Every back end takes scalar arithmetic at the standard widths, branches,
 // calls, and vectors as containers. Legalization lowers whatever else its table
-// lacks, or reports it. docs/back-ends.md describes each form.
+// lacks, or reports it. docs/back-ends.md describes the main forms, and
+// Legalize/Rewrites/ shows what each one becomes.
 
 #pragma once
 

@@ -1,4 +1,14 @@
 // Structure.cpp - The rules of SPIR-V's validator that LLVM does not have.
+//
+// With the other rewrites, these see to it that:
+//
+// - blocks are in order of dominance, none is unreachable, and no phi has two
+//   edges from one block;
+// - allocas have no count, and open the entry block;
+// - no index or switch is of i1, no constant lane is out of range, no fcmp is
+//   true or false, and a select of vectors has a vector of conditions;
+// - constant expressions are instructions, and no alloca or getelementptr has
+//   an empty array.
 
 #include "Compiler/Legalize/Rewrites/Rewrites.h"
 
