@@ -31,7 +31,15 @@ struct LegalizeResult {
   std::vector<Obstruction> Left = {};
 };
 
-/// Makes \p F legal, as docs/legal-ir.md defines it.
+/// Makes \p F legal, as docs/legal-ir.md defines it. Accesses keep their
+/// layout, alignment, volatility and atomicity, and operations the fast-math
+/// flags that still apply. The debug variable of a value that is split loses
+/// its location. If \p F has constant expressions, or values to take apart, its
+/// unreachable blocks are deleted.
+///
+/// It leaves no dead code of its own, with three exceptions: a cycle of i1 phis
+/// that fed only an llvm.assume, the temporary of an unused volatile load of an
+/// aggregate, and the loops for unused lanes of a vector frem or division.
 LegalizeResult legalize(llvm::Function &F, const LegalizeOptions &Options);
 
 /// Returns what legalize() would leave in \p F, and edits nothing.

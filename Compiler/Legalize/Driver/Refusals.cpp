@@ -1,4 +1,21 @@
 // Refusals.cpp - What legalization cannot do, found before it edits anything.
+//
+// These are refused whether or not the back end is named:
+//
+// - a value past a limit, if it has odd widths or booleans in memory, or is
+//   shuffled, selected or divided;
+// - an atomic access of an odd width, va_arg of one, and the intrinsics that
+//   have no expansion at one, such as the masked ones;
+// - frem, copysign or a conversion that would take apart a float wider than
+//   double;
+// - an odd width or a shuffle in a scalable vector, or beside a pointer wider
+//   than 64 bits;
+// - odd widths, packed booleans and bitcasts of split vectors in a big-endian
+//   layout;
+// - a conversion on an edge from catchswitch or callbr, and a constant
+//   expression that inline assembly takes;
+// - a second ret that must be merged, where one follows a musttail or
+//   deoptimize call.
 
 #include "Compiler/Legalize/Driver/Refusals.h"
 
