@@ -8,7 +8,7 @@
 
 namespace IGC::derived {
 
-/// Each one more doubles the time and the memory.
+/// Each one more doubles the time and the memory. This many take up to 2 ms.
 constexpr unsigned MaxExactOptions = 16;
 
 /// Moves those of \p Options that rank best within \p Budget. The options are
