@@ -1,4 +1,7 @@
 // main.cpp - Counts the wrong results of each emulated operation.
+//
+// The defaults take about 20 minutes. For doubles on two words, run it with
+// -without-int64 -samples=10000000 -exhaustive=false.
 
 #include "tools/check/measure/Exactness.h"
 

@@ -1,6 +1,9 @@
 // main.cpp - How each pass's time and memory grow with the size of its input.
 //
 // usage: growth [--write=DIRECTORY] [--shape=TEXT] [PASS]
+//
+// Each time is the best of five. The manual gives, for each pass, the worst
+// shape's middle ratio of five runs of this program.
 
 #include "Optimizer/Registry/Passes.h"
 #include "tools/check/shapes/Shapes.h"

@@ -1,4 +1,10 @@
 // Main.cpp - Compares -igc-licm with LLVM's LICM.
+//
+// usage: loops [--unhoist] [--budget=N] [DIRECTORY]
+//
+// It uses a fixed budget, and counts peaks by exact liveness. The directory is
+// what `compare.py corpus` prints. That IR has been through LICM, so --unhoist
+// first puts its arithmetic back in the loops.
 
 #include "Compiler/CISACodeGen/Platform.hpp"
 #include "Optimizer/Loops/LICM.h"
