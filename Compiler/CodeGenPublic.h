@@ -212,7 +212,8 @@ private:
 /// Evaluates GenUpdateCB's program into \p pNewCB. Each non-null buffer must
 /// hold the bytes that m_ConstantBufferBytesRead gives for it. The callback
 /// gets the result to fill, the resource's id, the LOD, and whether it is a
-/// UAV.
+/// UAV. A null buffer reads as zeros. It decodes the program at every call, and
+/// writes nothing for a bad one.
 void FoldDerivedConstant(
     char *bitcode, uint bitcodeSize, void *CBptr[15],
     std::function<void(uint[4], uint, uint, bool)> getResInfoCB, uint *pNewCB);

@@ -15,7 +15,9 @@ namespace IGC {
 
 /// GenUpdateCB for a whole module, and any kind of shader. If the context's
 /// uniforms include arguments, each kernel gets a program of its own, and an
-/// i32 parameter for each dword of its results.
+/// i32 parameter for each dword of its results. Its kernel_arg_* lists grow to
+/// match, and it carries the program as !igc.derived_constants. Without
+/// !IGCMetadata, that keeps denormals unless denormal-fp-math says otherwise.
 llvm::ModulePass *createDeriveConstantsPass();
 
 class DeriveConstantsPass : public llvm::PassInfoMixin<DeriveConstantsPass> {
@@ -44,6 +46,10 @@ struct ProgramFunctionOptions {
 /// the evaluator does. The inputs are those of the program's getInputs(): each
 /// must hold all the bytes that are read, and be aligned for its scalars, up to
 /// four bytes. It fails for a bad program, or a name that is taken.
+///
+/// NaNs and the inexact functions are the target's: it calls the math library
+/// of the module's triple (C's, OpenCL's, libdevice or OCML). It must run with
+/// denormals kept, and flushes them itself where the program asks.
 llvm::Expected<llvm::Function *>
 emitProgramFunction(llvm::ArrayRef<uint8_t> Program, llvm::Module &M,
                     llvm::StringRef Name,

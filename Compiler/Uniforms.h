@@ -24,17 +24,23 @@ struct UniformAddress {
 };
 
 struct DerivedConstantsOptions {
-  /// The spellings of a uniform that the passes know.
+  /// The spellings of a uniform that the passes know. A uniform is a scalar or
+  /// a vector at a constant offset below 2 GiB, and is neither volatile, atomic
+  /// nor i1.
   enum Spelling : unsigned {
-    /// Loads from IGC's direct constant buffers, and resinfo.
+    /// Loads from IGC's direct constant buffers but the inline one, and resinfo
+    /// of a direct texture or UAV at a constant LOD.
     Buffers = 1,
     /// RuntimeValue.
     PushConstants = 2,
-    /// ldraw from a bindless constant buffer.
+    /// ldraw from a bindless constant buffer. Its handle is a constant below
+    /// 2^22, or a 32-bit RuntimeValue plus such a constant.
     Bindless = 4,
-    /// Loads of the members of clang's cbuffers.
+    /// Loads of the members of clang's cbuffers. One with register(bN) in space
+    /// 0 is constant buffer N.
     HLSL = 8,
-    /// What a kernel takes by value, for the module pass.
+    /// What a kernel takes by value, for the module pass. That includes loads
+    /// from a readonly nocapture struct that it takes so.
     Arguments = 16,
   };
   unsigned Uniforms = Buffers;
@@ -62,7 +68,8 @@ struct DerivedConstantsOptions {
 
   /// Whether a result must match that of another shader, bit for bit. All that
   /// it depends on in its function then stays as it is. The metadata
-  /// `!igc.invariant` says the same of an instruction.
+  /// `!igc.invariant` says the same of an instruction. The function's branch
+  /// conditions stay too. Its callees are not protected.
   std::function<bool(const llvm::Instruction &)> IsProtected;
 };
 

@@ -1,4 +1,9 @@
 // Analysis.cpp - Follows the roots through a function, in one sweep.
+//
+// Work is the platform's cost, and 8 times more for each loop around it. Loads,
+// bitcasts and shuffles are free, so a bare load stays. A freeze of what may be
+// poison must not run on both processors, which could choose different values.
+// Where it would, it stays, and so does what depends on it.
 
 #include "Compiler/DerivedConstants/Analysis.h"
 

@@ -3,6 +3,11 @@
 // Each function returns no lanes for what the evaluator cannot compute. Flags
 // such as nsw and fast are ignored: the exact result is always one that they
 // allow.
+//
+// It has i1, i8 to i64, half, float and double, and vectors of them. Of LLVM's
+// intrinsics it lacks the constrained and fixed-point ones, frexp, lround,
+// lrint and is.fpclass. Of GenISA's arithmetic it lacks isat, usat, what works
+// on pointers, and directed rounding on doubles and to bfloat.
 
 #pragma once
 

@@ -84,7 +84,8 @@ public:
   static std::vector<uint8_t> encodeEmpty();
 
   /// Writes getResultDwords() dwords to \p Results. It allocates nothing, and
-  /// neither obeys nor changes the thread's floating-point modes.
+  /// neither obeys nor changes the thread's floating-point modes. It may change
+  /// the sticky exception flags and errno.
   void evaluate(const DrawBindings &Bindings, uint32_t *Results) const;
 
   unsigned getResultDwords() const;
