@@ -7,6 +7,9 @@
 // dissolved into their callers for as long as a budget of copies lasts. One
 // with a call that may not be copied stays in a single piece, whatever its
 // size.
+//
+// A noduplicate call may never be copied. A convergent call or a derivative may
+// be only if every branch of the function is uniform.
 
 #include "Optimizer/Continuations/Analysis/Joins.h"
 

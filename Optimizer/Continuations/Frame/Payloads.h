@@ -1,4 +1,7 @@
 // Payloads.h - Turns the payloads of suspend calls into values.
+//
+// It applies to an alloca of at most 256 bytes whose other uses are memset, and
+// loads and stores at constant offsets that do not partly overlap.
 
 #pragma once
 

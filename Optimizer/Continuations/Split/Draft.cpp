@@ -1,5 +1,9 @@
 // Draft.cpp - A copy of a function to work on, so that a refusal changes
 // nothing.
+//
+// The copy loses what the pieces would make false: alias scopes,
+// llvm.invariant.start, dbg.assign, and !invariant.load on memory that may be
+// in the frame. Convergence tokens stay valid.
 
 #include "Optimizer/Continuations/Split/Draft.h"
 
