@@ -15,6 +15,7 @@ void initializeIGCLICMPass(llvm::PassRegistry &Registry);
 
 namespace IGC {
 
+/// LLVM uses this name and the next too, so qualify them with IGC::.
 llvm::FunctionPass *createLICMPass();
 
 /// Hoists, sinks and promotes, within the context's register budget if one is

@@ -30,7 +30,8 @@ struct ReductionFlags {
   bool NoNaN = false;
 };
 
-/// For floats, the result is \p Right if either is a NaN.
+/// For floats, the result is \p Right if either is a NaN. For integers, it is a
+/// compare and a select on LLVM 14, and an intrinsic on later releases.
 llvm::Value *createMinMaxOp(llvm::IRBuilderBase &Builder,
                             MinMaxRecurrenceKind RK, llvm::Value *Left,
                             llvm::Value *Right);
