@@ -81,6 +81,9 @@ cl::opt<Engine> Engines(
                           "the interpreter, then ORC too (the default)"),
                clEnumValN(Engine::Interpreter, "interpreter",
                           "the interpreter alone, which is faster")));
+// "differs" matches a changed result, memory value, call or sequence of
+// volatile accesses. Other failures need other text, such as "undefined
+// behavior", "only after" or "illegal".
 cl::opt<std::string> ExpectedFailure(
     "expect-failure", cl::ValueOptional, cl::value_desc("text"), Own,
     cl::desc("Exit with 0 only on a failure with this text, for llvm-reduce"));

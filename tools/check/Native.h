@@ -1,4 +1,9 @@
 // Native.h - Holds the interpreter to what LLVM's own back end makes of the IR.
+//
+// It leaves out what a CPU cannot mimic: kernels, lanes, calls that write,
+// bfloat, integers past 256 bits, vectors of odd-width lanes, fmuladd, results
+// of more than two floats, indirect calls, local memory, bound resources, a
+// different layout, flushing, and an inexact reciprocal.
 
 #pragma once
 

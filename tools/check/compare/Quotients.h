@@ -7,6 +7,9 @@
 // there is nothing to follow, and a quotient is looked for among all the floats
 // that the new code computed. An exponential or a logarithm counts as a
 // division, and has the same bounds.
+//
+// Between two files, a division may be inexact only if its flags or !fpmath
+// allow it, if the module has !igc.functions, or with --inexact-division.
 
 #pragma once
 

@@ -1,4 +1,6 @@
 // Generator.cpp - The table of families, and the module around a program.
+//
+// To add a family, write a function of a ProgramBuilder, and list it here.
 
 #include "tools/check/generate/Generator.h"
 

@@ -1,4 +1,10 @@
 // Inputs.cpp - Draws the inputs that a function can be called with.
+//
+// A kernel runs as a work-group of 4 to 16 work-items, unless the user, its
+// reqd_work_group_size or the search asks for more. Sub-groups have 8 or 32
+// lanes, or what intel_reqd_sub_group_size says. Any other function runs as one
+// work-item, or as four lanes with arguments of their own if it makes a
+// convergent call.
 
 #include "tools/check/search/Inputs.h"
 
