@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests on every pinned LLVM, or on the given major versions, and builds
-# a driver against each one's package. That needs cmake and g++.
+# a driver with g++ against each, through the CMake package and through local_llvm.
+# A release takes about 20 minutes on two cores.
 #
 # usage: tests/releases.sh [VERSION...]
 set -uo pipefail
@@ -34,6 +35,8 @@ for version in "${versions[@]}"; do
   fi
   step "LLVM $version's package" env IGC_MODE=fastbuild \
     tests/consumer/package.sh "$external/igc_llvm$version/env" tools cmake
+  step "LLVM $version as local_llvm" env IGC_OWN_LLVM="$external/igc_llvm$version/env" \
+    tests/consumer/run.sh own_llvm
 done
 printf '%s\n' "${summary[@]}"
 exit $status

@@ -86,6 +86,16 @@ inline llvm::Intrinsic::ID lookUpIntrinsic(llvm::StringRef Name) {
 #endif
 }
 
+/// Whether an entry of an intrinsic's table is an overloaded pointer to a lane.
+inline bool isAnyPointerToElement(
+    [[maybe_unused]] const llvm::Intrinsic::IITDescriptor &Entry) {
+#if LLVM_VERSION_MAJOR == 15 || LLVM_VERSION_MAJOR == 16
+  return Entry.Kind == llvm::Intrinsic::IITDescriptor::AnyPtrToElt;
+#else
+  return false;
+#endif
+}
+
 /// Moves all blocks of \p From to the end of \p To.
 inline void moveBlocks(llvm::Function &From, llvm::Function &To) {
 #if LLVM_VERSION_MAJOR >= 16

@@ -2,8 +2,9 @@
 # Builds and runs a driver from outside the checkout, in each way that Bazel has.
 #
 # usage: tests/consumer/run.sh [TEST...]
-# It needs git, g++ and Debian's llvm-14-dev. Set IGC_DISK_CACHE to keep
-# what it compiles from one run to the next.
+# It needs git, g++, and Debian's clang-22, llvm-22 and llvm-14-dev. IGC_OWN_LLVM
+# gives own_llvm another LLVM than that. Set IGC_DISK_CACHE to keep what it
+# compiles from one run to the next.
 set -euo pipefail
 
 # shellcheck source=tests/consumer/suite.sh
@@ -90,10 +91,11 @@ test_http_archive() {
 }
 
 test_own_llvm() {
-  use_workspace own_llvm
+  local llvm=${IGC_OWN_LLVM:-$debian_llvm}
+  use_workspace own_llvm $debian_llvm "$llvm"
   build --repo_env=CC=/usr/bin/gcc //driver
-  check_driver bazel-bin/driver/driver 14
-  expect_output '/usr/lib/' grep libLLVM <(ldd bazel-bin/driver/driver)
+  check_driver bazel-bin/driver/driver "$("$llvm/bin/llvm-config" --version | cut -d. -f1)"
+  expect_output "$llvm/" grep libLLVM <(ldd bazel-bin/driver/driver)
   expect_no_output clang readelf -p .comment bazel-bin/driver/driver
 }
 
@@ -147,8 +149,19 @@ test_bzlmod() {
   done
 
   cp "$here/workspaces/bzlmod.MODULE.bazel" MODULE.bazel
-  build "${flags[@]}" $precompile --@igc//third_party/llvm:version=14 //driver
-  check_driver bazel-bin/driver/driver 14
+  build "${flags[@]}" $precompile --@igc//third_party/llvm:version=22 //driver \
+    @igc//tools:{igc_opt,libigc_plugin.so} @igc//tests/integration:libhost_flags.so
+  check_driver bazel-bin/driver/driver 22
+
+  # The plugin from that build loads into Debian's opt and clang.
+  local built=(bazel-bin/external/igc?)
+  mkdir -p "$scratch/plugin/tests/integration"
+  ln -s "$PWD/${built[0]}/tools" "$scratch/plugin"
+  ln -s "$root"/tests/integration/{expect.sh,every_pass.ll} \
+    "$PWD/${built[0]}/tests/integration/libhost_flags.so" "$scratch/plugin/tests/integration"
+  cd "$scratch/plugin"
+  TEST_TMPDIR=$PWD "$root/tests/integration/plugin_test.sh" \
+    tools/libigc_plugin.so tools/igc_opt opt-22 clang-22
 }
 
 # Where apt-get is absent, a rule set comes from its URL.

@@ -66,12 +66,19 @@ TEST_F(PipelineTest, EveryTwoPassesComposeInEitherOrder) {
 }
 
 TEST_F(PipelineTest, LongInputNeedsNoLargeStack) {
-  constexpr unsigned StackBytes = 512 * 1024;
+  // Without optimization the largest size takes minutes. A fifth of the stack
+  // overflows at a fifth of the depth.
+#ifdef NDEBUG
+  constexpr unsigned Scale = 10;
+#else
+  constexpr unsigned Scale = 2;
+#endif
+  constexpr unsigned StackBytes = Scale * 50 * 1024;
   for (const check::Shape &S : check::getAllShapes()) {
     LLVMContext Context;
     SMDiagnostic Problem;
-    std::unique_ptr<Module> M = parseAssemblyString(
-        S.Write(std::min(10 * S.Size, 10'000U)), Problem, Context);
+    std::unique_ptr<Module> M =
+        parseAssemblyString(S.Write(Scale * S.Size), Problem, Context);
     ASSERT_TRUE(M) << S.Name << ": " << Problem.getMessage().str();
     ContextProvider Provider(Settings);
     legacy::PassManager PM;

@@ -37,6 +37,8 @@ SmallVector<Type *> chooseOverloads(Intrinsic::ID ID, Choice Way,
   for (const Entry &E : Table) {
     if (E.Kind == Entry::VecOfAnyPtrsToElt)
       Types.push_back(FixedVectorType::get(compat::getPointerTo(Lane, 0), 4));
+    if (compat::isAnyPointerToElement(E))
+      Types.push_back(compat::getPointerTo(Lane, 0));
     if (E.Kind != Entry::Argument || E.getArgumentKind() == Entry::AK_MatchType)
       continue;
     switch (E.getArgumentKind()) {
