@@ -144,10 +144,11 @@ template <typename T> static void readField(const MDNode *Node, T &Field) {
       readField(findChild(Node, Name), Member);
     });
   } else if constexpr (std::is_enum_v<T>) {
-    // IGC writes an enumerator as its name, and people write it as a number.
     ArrayRef<StringLiteral> Names = getEnumerators(Field);
     size_t Index = find(Names, getString(getValue(Node))) - Names.begin();
-    readField(Node, Index);
+    // IGC writes an enumerator as its name. People write this one as a number.
+    if constexpr (std::is_same_v<T, Float_DenormMode>)
+      readField(Node, Index);
     if (Index < Names.size())
       Field = static_cast<T>(Index);
   } else if (auto *C =
