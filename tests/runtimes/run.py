@@ -66,7 +66,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--suite", action="append", choices=[s.name for s in SUITES], help="run just this suite")
     add("--only", type=regex, default="", metavar="REGEX", help="run the tests whose names match")
     add("--precisions", type=positive, metavar="N", help="run CLBlast's first N precisions only")
-    add("--igc-opt", type=tool, action="append", default=[], metavar="N=PATH", help="use this build for LLVM N")
+    add(
+        "--igc-opt",
+        type=tool,
+        action="append",
+        default=[],
+        metavar="N=PATH",
+        help="use this build for LLVM N",
+    )
     add("--flags", type=flags, action="append", help="use --flags='...' as the configuration")
     add("--cache", type=path, metavar="FOLDER", help="reuse the results without the passes")
     add("--keep", type=path, metavar="FOLDER", help="save the modules and logs of each failure")
