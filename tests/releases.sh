@@ -31,7 +31,7 @@ for version in "${versions[@]}"; do
   flag=${other_pointers[$version]:-}
   if [[ -n $flag ]]; then
     step "LLVM $version with $flag" "${test[@]}" --test_lang_filters=cc \
-      --test_env=IGC_LLVM_FLAGS="$flag"
+      --test_env=IGC_LLVM_FLAG="$flag"
   fi
   step "LLVM $version's package" env IGC_MODE=fastbuild \
     tests/consumer/package.sh "$external/igc_llvm$version/env" tools cmake

@@ -21,8 +21,7 @@ namespace IGC::compat {
 
 /// Accepts llvm::Optional as well as std::optional.
 template <typename OptionalT> auto toStdOptional(OptionalT Value) {
-  // NOLINTNEXTLINE(bugprone-optional-value-conversion): two types before
-  // LLVM 16.
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): the types may differ.
   return Value ? std::optional(*Value) : std::nullopt;
 }
 

@@ -23,10 +23,10 @@ using namespace llvm;
 
 namespace IGC {
 
-/// tests/releases.sh chooses the kind of pointer with these.
-[[maybe_unused]] static const bool HasReadFlags = [] {
-  const char *Name = "test";
-  return cl::ParseCommandLineOptions(1, &Name, "", nullptr, "IGC_LLVM_FLAGS");
+/// tests/releases.sh chooses the kind of pointer with this.
+[[maybe_unused]] static const bool HasReadFlag = [] {
+  const char *Arguments[] = {"test", std::getenv("IGC_LLVM_FLAG")};
+  return Arguments[1] && cl::ParseCommandLineOptions(2, Arguments);
 }();
 
 Transform
