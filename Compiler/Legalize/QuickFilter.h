@@ -7,6 +7,7 @@
 
 #include "Compiler/Legalize/Options.h"
 #include "Compiler/Target/Forms.h"
+#include "Compiler/Target/GenISA.h"
 
 #include <array>
 
@@ -18,8 +19,7 @@ public:
   /// No type is common on a back end with rules for the vectors that hold it.
   QuickFilter(llvm::LLVMContext &C, const llvm::DataLayout &Layout,
               const LegalizeOptions &Options)
-      : HasTwoRoots(Options.RoundsCorrectly) {
-    const BackEnd &Back = *Options.Back;
+      : Back(*Options.Back), HasTwoRoots(Options.RoundsCorrectly) {
     if (!Back.takes(BackEnd::AnyVector) || !Back.takes(BackEnd::AnyStructure))
       return;
     Bool = llvm::Type::getInt1Ty(C);
@@ -33,7 +33,7 @@ public:
   /// each case that has Common rules, and so is compiled for that case.
   template <typename TestT>
   LLVM_ATTRIBUTE_ALWAYS_INLINE bool isLegal(const llvm::Instruction &I,
-                                            TestT HasNoRule) const {
+                                            TestT HasNoRule) {
     using namespace llvm;
     Type *T = I.getType();
     switch (I.getOpcode()) {
@@ -92,6 +92,9 @@ public:
     case Instruction::FNeg:
     case Instruction::BitCast:
       return isCommon(T) && readsCommon(I);
+    case Instruction::Freeze:
+      return T == Bool && Back.takes(BackEnd::Freeze) &&
+             readsSimple<FreezeInst, 1>(I);
     case Instruction::IntToPtr:
       return readsCommon(I);
     case Instruction::Br:
@@ -166,11 +169,34 @@ private:
   static unsigned getSlot(const llvm::Function *Callee) {
     return llvm::DenseMapInfo<const void *>::getHashValue(Callee) % Slots;
   }
-  bool callsLegalFunction(const llvm::CallInst &I) const {
+  bool callsLegalFunction(const llvm::CallInst &I) {
     const llvm::Function *Callee = getExactCallee(I);
-    return Callee && LegalCallees[getSlot(Callee)] == Callee;
+    if (!Callee)
+      return false;
+    const llvm::Function *&Known = LegalCallees[getSlot(Callee)];
+    if (Known != Callee && isCommonIntrinsic(*Callee))
+      Known = Callee;
+    return Known == Callee;
+  }
+  /// Every kernel calls several of these, which no rule is for.
+  bool isCommonIntrinsic(const llvm::Function &F) const {
+    using namespace llvm;
+    ArrayRef<Type *> Types = F.getFunctionType()->subtypes();
+    if (Intrinsic::ID ID = F.getIntrinsicID())
+      return all_of(Types, [&](Type *T) { return T == Float; }) &&
+             Back.takes(ID, Float) && !F.isTargetIntrinsic() &&
+             !(ID == Intrinsic::sqrt && HasTwoRoots);
+    // GenISA has rules only for halves, and for up to three operands.
+    return F.arg_size() > 3 && Back.takes(BackEnd::GenISA) &&
+           all_of(Types,
+                  [&](Type *T) {
+                    return hasCommonLanes(T) || T->isPointerTy() ||
+                           T->isVoidTy();
+                  }) &&
+           isIntelsIntrinsic(F);
   }
 
+  const BackEnd &Back;
   bool HasTwoRoots;
   const llvm::Type *Bool = nullptr;
   const llvm::Type *Word = nullptr;

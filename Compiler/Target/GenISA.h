@@ -26,6 +26,11 @@ struct GenISAInfo {
 };
 const GenISAInfo &getInfo(GenISA Kind);
 
+/// Whether \p F is any of Intel's intrinsics, of which GenISA's are one family.
+inline bool isIntelsIntrinsic(const llvm::Function &F) {
+  return F.getName().take_front(10) == "llvm.genx.";
+}
+
 /// Recognizes an intrinsic by its base name, whatever its suffix or type.
 GenISA getGenISA(const llvm::Function &F);
 

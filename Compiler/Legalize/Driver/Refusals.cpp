@@ -213,13 +213,19 @@ static bool isNeverRefused(const Instruction &I) {
   if (isa<BinaryOperator, CmpInst, SelectInst>(I))
     return (I.getType()->isFloatTy() || I.getType()->isIntegerTy(1)) &&
            I.getOperand(1)->getType()->getScalarSizeInBits() <= 64;
-  if (isa<AssumeInst>(I))
-    return true;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return isa<AssumeInst>(I) || (Call->getIntrinsicID() == Intrinsic::fshl &&
+                                  I.getType()->isIntegerTy(32));
   // OpenCL's longest vector is far within the limits, whatever its lanes are.
+  auto IsShort = [](const Type *T) {
+    return isa<FixedVectorType>(T) && getLaneCount(T) <= 16 &&
+           T->getScalarSizeInBits() <= 64;
+  };
+  if (isa<ShuffleVectorInst>(I))
+    return IsShort(I.getType()) && IsShort(I.getOperand(0)->getType());
   return isa<StoreInst, InsertElementInst>(I) && !I.isAtomic() &&
          isConstantVector(*I.getOperand(0)) &&
-         getLaneCount(I.getOperand(0)->getType()) <= 16 &&
-         I.getOperand(0)->getType()->getScalarSizeInBits() <= 64;
+         IsShort(I.getOperand(0)->getType());
 }
 
 /// What a pass can only get wrong, such as an odd width, never stays.

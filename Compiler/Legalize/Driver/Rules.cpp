@@ -119,8 +119,7 @@ static bool isFloatConversion(unsigned Opcode) {
 static bool isLacked(const IntrinsicInst &I, bool IsUnusual, Rewriter &R) {
   const Function &Callee = *I.getCalledFunction();
   if (!I.getIntrinsicID() || Callee.isTargetIntrinsic())
-    return !(R.takes(BackEnd::GenISA) &&
-             Callee.getName().take_front(10) == "llvm.genx.") &&
+    return !(R.takes(BackEnd::GenISA) && isIntelsIntrinsic(Callee)) &&
            !isOwnIntrinsic(Callee);
   Type *Subject = I.arg_size() ? I.getArgOperand(0)->getType() : I.getType();
   if ((IsUnusual && computesOnEmulated(I, R.getTypes())) ||

@@ -23,6 +23,12 @@ Value *IGC::buildReciprocal(IRBuilderBase &B, Value *Y) {
                       getReciprocalMark(B.getContext()));
 }
 
+/// Intel's back end estimates a reciprocal anyway, if that is all the GPU has.
+static bool needsMark(const Rewriter &R) {
+  return R.getOptions().RoundsCorrectly || R.getOptions().Target.HasFDiv ||
+         !R.takes(BackEnd::GenISA);
+}
+
 namespace {
 
 /// What the divisions by one y share.
@@ -44,7 +50,7 @@ public:
         One(ConstantFP::get(B.getContext(), APFloat(1.0F))), Two(B.getInt32(2)),
         ExponentMask(B.getInt32(target::ScaleMask)),
         TopScale(B.getInt32(target::TopScale)),
-        Mark(getReciprocalMark(B.getContext())) {}
+        Mark(needsMark(R) ? getReciprocalMark(B.getContext()) : nullptr) {}
 
   Value *expand(Instruction &I);
 
@@ -115,7 +121,7 @@ Reciprocal &DivisionExpander::getReciprocal(Value *Y) {
   }
   Result.Divisor = Y;
   Result.Inverse = build(Instruction::FDiv, One, Y);
-  if (auto *Estimate = dyn_cast<Instruction>(Result.Inverse))
+  if (auto *Estimate = dyn_cast<Instruction>(Result.Inverse); Estimate && Mark)
     Estimate->setMetadata(LLVMContext::MD_fpmath, Mark);
   return Result;
 }

@@ -90,6 +90,15 @@ TEST_F(DivisionTest, OnlyOpenCLPaysForEqualOperands) {
   EXPECT_THAT(estimate(binary("fdiv", "float")), HasOpcodeCount("select", 0));
 }
 
+TEST_F(DivisionTest, ReciprocalIsMarkedUnlessItCanOnlyBeAnEstimate) {
+  EXPECT_THAT(estimate(binary("fdiv", "float")), HasText("!fpmath"));
+  Settings.Type = ShaderType::PIXEL_SHADER;
+  EXPECT_THAT(estimate(binary("fdiv", "float")), Not(HasText("!fpmath")));
+  Settings.Back = *BackEnd::find("llvm");
+  Settings.Platform = Settings.Platform.without(&PlatformCapabilities::HasFDiv);
+  EXPECT_THAT(estimate(binary("fdiv", "float")), HasText("!fpmath"));
+}
+
 TEST_F(DivisionTest, ConstantDivisorIsFolded) {
   EXPECT_THAT(estimate(divideBy("3.0")), HasOpcodes("fmul", "ret"));
   // Their reciprocals are not normal.

@@ -116,12 +116,17 @@ Fate findFate(Module &M, const BackEnd &Back, StringRef Name) {
   return Callee.use_empty() ? Lowered : Taken;
 }
 
+/// Not by name: LLVM 18 lists a few of AArch64's with the common ones.
+bool belongsToTarget(Intrinsic::ID ID) {
+  LLVMContext C;
+  return writeCall(ID, {}, C)->getFunctionList().front().isTargetIntrinsic();
+}
+
 TEST(IntrinsicListTest, EachIsTakenLoweredOrRefused) {
   for (const BackEnd &Back : BackEnd::getKnown()) {
     unsigned Counts[3] = {};
-    // The intrinsics of the targets follow, and AArch64's are the first.
-    for (Intrinsic::ID ID = 1;
-         !Intrinsic::getBaseName(ID).contains("llvm.aarch64."); ++ID) {
+    // The intrinsics of the targets come last.
+    for (Intrinsic::ID ID = 1; !belongsToTarget(ID); ++ID) {
       StringRef Name = Intrinsic::getBaseName(ID);
       SCOPED_TRACE(Back.getName().str() + ", " + Name.str());
       // Some need more than a call to be valid, such as a coroutine around it.

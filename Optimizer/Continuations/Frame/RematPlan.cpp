@@ -101,7 +101,9 @@ private:
   int64_t bitsOf(Value *V);
   bool isRepeatable(Value *V) const {
     auto [Entry, IsNew] = Repeatable.try_emplace(V);
-    return IsNew ? Entry->second = Rules.isRepeatable(V) : Entry->second;
+    if (IsNew)
+      Entry->second = Rules.isRepeatable(V);
+    return Entry->second;
   }
 
   bool supply(Value *V, const Ranges &Need, unsigned Depth, const Trade &T,
