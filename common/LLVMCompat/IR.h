@@ -17,9 +17,9 @@
 
 namespace IGC::compat {
 
-/// What the constructors of instructions take to insert before \p I.
+/// What LLVM takes to insert or move an instruction before \p I.
 inline auto before(llvm::Instruction *I) {
-#if LLVM_VERSION_MAJOR >= 19
+#if LLVM_VERSION_MAJOR >= 20
   return I->getIterator();
 #else
   return I;
