@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the tests on every pinned LLVM, or on the given major versions, and builds
 # a driver with g++ against each, through the CMake package and through local_llvm.
-# A release takes about 20 minutes on two cores.
+# A release takes about 12 minutes on two cores.
 #
 # usage: tests/releases.sh [VERSION...]
 set -uo pipefail
