@@ -49,10 +49,4 @@ enum : unsigned short {
   REVISION_D = 5,
 };
 
-struct PLATFORM {
-  PRODUCT_FAMILY eProductFamily;
-  GFXCORE_FAMILY eRenderCoreFamily;
-  unsigned short usRevId;
-};
-
 } // namespace IGC::fmid

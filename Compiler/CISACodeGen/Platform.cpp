@@ -62,7 +62,8 @@ ArrayRef<KnownCapability> IGC::getKnownCapabilities() {
 
 ArrayRef<KnownPlatform> IGC::getKnownPlatforms() { return Platforms; }
 
-CPlatform::CPlatform(const fmid::PLATFORM &Info) : Info(Info) {
+CPlatform::CPlatform(const Ids &Info, OriginKind Origin)
+    : Info(Info), Origin(Origin) {
   const KnownPlatform *Row = find_if(Platforms, [&](const KnownPlatform &P) {
     return P.Product == Info.eProductFamily;
   });
@@ -79,9 +80,8 @@ CPlatform::CPlatform(const fmid::PLATFORM &Info) : Info(Info) {
 }
 
 CPlatform CPlatform::getDefault() {
-  CPlatform Result(
-      fmid::PLATFORM{fmid::IGFX_TIGERLAKE_LP, fmid::IGFX_GEN12_CORE, 0});
-  Result.Origin = Default;
+  CPlatform Result({fmid::IGFX_TIGERLAKE_LP, fmid::IGFX_GEN12_CORE, 0},
+                   Default);
   for (const KnownCapability &Each : CapabilityNames)
     Result.Elsewhere.*Each.Member = true;
   return Result;

@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
-#include <type_traits>
-
 namespace IGC {
 
 /// What operations cost a GPU, in 32-bit additions.
@@ -67,10 +65,7 @@ class CPlatform {
 public:
   /// An Intel GPU. An unknown product answers as the first known one with its
   /// core does, and an unknown core has the default capabilities.
-  CPlatform(const fmid::PLATFORM &Info);
-  /// The same, from the PLATFORM of Intel's own igfxfmid.h.
-  template <typename InfoT, typename = decltype(InfoT::eRenderCoreFamily)>
-  CPlatform(const InfoT &Info) : CPlatform(convert<fmid::PLATFORM>(Info)) {}
+  CPlatform(const PLATFORM &Info) : CPlatform(convert<Ids>(Info), Named) {}
 
   /// Any other GPU.
   explicit CPlatform(const PlatformCapabilities &Capabilities)
@@ -102,18 +97,25 @@ public:
     return isDefault() ? Elsewhere : Capabilities;
   }
   /// With Intel's own PLATFORM, a copy that has the product, core and stepping.
-  template <typename InfoT = ::PLATFORM>
-  std::conditional_t<std::is_same_v<InfoT, fmid::PLATFORM>, const InfoT &,
-                     InfoT>
-  getPlatformInfo() const {
-    if constexpr (std::is_same_v<InfoT, fmid::PLATFORM>)
-      return Info;
+  template <typename InfoT = PLATFORM> decltype(auto) getPlatformInfo() const {
+    if constexpr (sizeof(InfoT) == sizeof(Ids))
+      return reinterpret_cast<const InfoT &>(Info);
     else
       return convert<InfoT>(Info);
   }
 
 private:
   friend class CodeGenContext; // Its regkeys take capabilities away.
+
+  /// What we keep of a PLATFORM, whichever header defines that.
+  struct Ids {
+    fmid::PRODUCT_FAMILY eProductFamily;
+    fmid::GFXCORE_FAMILY eRenderCoreFamily;
+    unsigned short usRevId;
+  };
+  enum OriginKind { Named, Described, Default };
+
+  CPlatform(const Ids &Info, OriginKind Origin);
 
   template <typename ToT, typename FromT>
   static ToT convert(const FromT &From) {
@@ -125,9 +127,9 @@ private:
     return To;
   }
 
-  fmid::PLATFORM Info = {};
+  Ids Info = {};
   PlatformCapabilities Capabilities, Elsewhere;
-  enum { Named, Described, Default } Origin = Named;
+  OriginKind Origin;
 };
 
 struct KnownPlatform {

@@ -272,10 +272,14 @@ static DerivedConstantsOptions getDerivedConstantsOptions() {
 ContextSettings IGC::getSettingsFromFlags() {
   ContextSettings Settings;
   Settings.Type = Input;
-  if (const KnownPlatform *Row = Platform)
-    Settings.Platform =
-        fmid::PLATFORM{Row->Product, Row->Core,
-                       static_cast<unsigned short>(Revision.getValue())};
+  if (const KnownPlatform *Row = Platform) {
+    // Field by field, since Intel's header has more of them.
+    PLATFORM Info = {};
+    Info.eProductFamily = static_cast<PRODUCT_FAMILY>(Row->Product);
+    Info.eRenderCoreFamily = static_cast<GFXCORE_FAMILY>(Row->Core);
+    Info.usRevId = static_cast<unsigned short>(Revision.getValue());
+    Settings.Platform = Info;
+  }
   for (const KnownCapability *Row : Added)
     Settings.Platform = Settings.Platform.with(Row->Member);
   for (const KnownCapability *Row : Removed)

@@ -4,6 +4,8 @@
 //
 // It must build and pass with every later release, so it is never edited.
 
+struct PLATFORM; // As a header of the driver's own would have it.
+
 #include "AdaptorCommon/RayTracing/SplitAsyncUtils.h"
 #include "Compiler/GenUpdateCB.h"
 #include "Compiler/InitializePasses.h"
