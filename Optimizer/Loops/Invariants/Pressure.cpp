@@ -46,8 +46,12 @@ FunctionPressure::Fate FunctionPressure::getFate(const Value *V,
 }
 
 void FunctionPressure::noteSunkUse(const Value &V, const Loop &L) {
-  for (const Loop *Left = &L; Left; Left = Left->getParentLoop())
-    if (getFate(&V, *Left) == Fate::EndsWithLoop)
+  if (!isa<Instruction, Argument>(V))
+    return;
+  // A value that is new in this round has no range, and may not be counted yet.
+  for (const Loop *Left = &L; Left && Left->isLoopInvariant(&V);
+       Left = Left->getParentLoop())
+    if (getFate(&V, *Left) != Fate::Passes)
       Passing[Left] += getDwords(V);
   forget(&V);
 }

@@ -196,14 +196,23 @@ TEST_F(LICMTest, SinkingThatKeepsMoreAliveNeedsRegisters) {
 }
 
 TEST_F(LICMTest, OperandOfWhatSankStillNeedsRegisters) {
-  auto Kernel = [](const std::string &Name) {
-    return R"(
-      define <4 x i32> @f(i32* %p, i32 %k, <4 x i32> %wide) {
+  constexpr char FromArgument[] = R"(
+      define <4 x i32> @f(i32* %p, i32 %k, <4 x i32> %out.wide) {)";
+  // Sinking makes it anew, after the round has measured the function.
+  constexpr char FromEarlierLoop[] = R"(
+      define <4 x i32> @f(i32* %p, i32 %k) {
+        br label %first
+      first:
+        %j = load volatile i32, i32* %p
+        %out.wide = insertelement <4 x i32> zeroinitializer, i32 %j, i32 1
+        br i1 false, label %first, label %entry)";
+  auto Kernel = [](const std::string &Start, const std::string &Name) {
+    return Start + R"(
       entry:
         br label %loop
       loop:
         %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-        %out.last = insertelement <4 x i32> %wide, i32 %i, i32 0
+        %out.last = insertelement <4 x i32> %out.wide, i32 %i, i32 0
         )" +
            Name + R"( = mul i32 %k, %k
         store volatile i32 )" +
@@ -218,10 +227,12 @@ TEST_F(LICMTest, OperandOfWhatSankStillNeedsRegisters) {
         ret <4 x i32> %out.last
       })";
   };
-  Settings.RegisterBudget = 16;
-  licm(Kernel("%out"));
-  Settings.RegisterBudget = 8;
-  licm(Kernel("%in"));
+  for (const char *Start : {FromArgument, FromEarlierLoop}) {
+    Settings.RegisterBudget = 16;
+    licm(Kernel(Start, "%out"));
+    Settings.RegisterBudget = 8;
+    licm(Kernel(Start, "%in"));
+  }
 }
 
 TEST_F(LICMTest, NewPassManagerKeepsWhatItClaims) {
